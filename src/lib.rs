@@ -1,0 +1,1 @@
+//! Row keys for sorted stores.
