@@ -1,0 +1,1 @@
+//! A small async client for HBase's own protocol, in plain bytes.
