@@ -195,6 +195,7 @@ fn start<'r>(reader: impl Read + Send + 'r, fields: &[&str]) -> Result<(Lines<'r
                 "this is a workbook or an archive; save or unpack it as CSV",
             ));
         }
+        _ if is_json_under_a_title(&head) => None,
         _ => Some(Header::find(&head, fields)?),
     };
     let mut lines = Lines::new(Cursor::new(head).chain(text));
@@ -205,6 +206,12 @@ fn start<'r>(reader: impl Read + Send + 'r, fields: &[&str]) -> Result<(Lines<'r
         lines.read_line(&mut Vec::new())?;
     }
     Ok((lines, Format::Csv(Box::new(Csv::new(header)))))
+}
+
+/// Such a file is refused at its title, as JSON, rather than searched for a CSV header.
+fn is_json_under_a_title(head: &[u8]) -> bool {
+    let mut lines = head.split(|&byte| byte == b'\n').take(3);
+    lines.any(|line| line.starts_with(b"{\""))
 }
 
 /// Parses the line again to learn the field, which is too slow to track on every row.
