@@ -1,0 +1,181 @@
+use std::ops::Range;
+
+use bytes::{BufMut, Bytes};
+
+use crate::{Error, Result, proto};
+
+/// The longest row key that HBase takes.
+pub const MAX_KEY_LEN: usize = i16::MAX as usize;
+/// HBase's default limit on a cell, which counts its key and its framing too.
+pub const MAX_CELL_LEN: usize = 10 << 20;
+/// The limit on the cells of one put, which must fit in one call.
+pub const MAX_ROW_LEN: usize = 128 << 20;
+
+const PUT_CELL: u8 = 4;
+const DELETE_COLUMN_CELL: u8 = 12;
+
+/// What a put does to one column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change<'a> {
+    /// The column family.
+    pub family: &'a [u8],
+    /// The column's name within its family.
+    pub qualifier: &'a [u8],
+    /// The new value, or `None` to delete every version of the column.
+    pub value: Option<&'a [u8]>,
+}
+
+/// Puts and deletes for [`Table::write`](crate::Table::write).
+///
+/// Each has a timestamp, which makes it safe to repeat. The timestamps alone order the writes to
+/// one key, and a delete also hides a put that has the same one.
+#[derive(Clone, Debug, Default)]
+pub struct Mutations {
+    bytes: Vec<u8>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    key: Range<usize>,
+    /// The cells follow the key. A delete has none.
+    cells_end: usize,
+    cell_count: i32,
+    timestamp: u64,
+}
+
+impl Mutations {
+    /// Adds changes to one row, which are applied atomically. Other columns keep their values.
+    pub fn put<'a>(
+        &mut self,
+        key: &[u8],
+        timestamp: u64,
+        changes: impl IntoIterator<Item = Change<'a>>,
+    ) -> Result<()> {
+        let mut entry = self.begin(key, timestamp)?;
+        let mut outcome = changes.into_iter().try_for_each(|change| {
+            entry.cell_count += 1;
+            self.push_cell(key, timestamp, change)?;
+            check_len("row", self.bytes.len() - entry.key.end, MAX_ROW_LEN)
+        });
+        if entry.cell_count == 0 {
+            outcome = Err(Error::Invalid(
+                "a put needs a cell: without one, HBase stores no row".to_owned(),
+            ));
+        }
+        entry.cells_end = self.bytes.len();
+        match outcome {
+            Ok(()) => self.entries.push(entry),
+            Err(_) => self.bytes.truncate(entry.key.start),
+        }
+        outcome
+    }
+
+    /// Adds the deletion of all of a row's cells up to and including `timestamp`.
+    pub fn delete(&mut self, key: &[u8], timestamp: u64) -> Result<()> {
+        let entry = self.begin(key, timestamp)?;
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    /// How many puts and deletes there are.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    fn begin(&mut self, key: &[u8], timestamp: u64) -> Result<Entry> {
+        check_key(key)?;
+        // The highest value asks for the server's time, which a retry would not repeat.
+        if timestamp >= i64::MAX as u64 {
+            return Err(Error::Invalid(format!(
+                "the timestamp {timestamp} is out of HBase's range"
+            )));
+        }
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(key);
+        Ok(Entry {
+            key: start..self.bytes.len(),
+            cells_end: self.bytes.len(),
+            cell_count: 0,
+            timestamp,
+        })
+    }
+
+    fn push_cell(&mut self, row: &[u8], timestamp: u64, change: Change<'_>) -> Result<()> {
+        let value = change.value.unwrap_or_default();
+        let key_len = 2 + row.len() + 1 + change.family.len() + change.qualifier.len() + 8 + 1;
+        let len = 4 + 4 + key_len + value.len();
+        check_len("family name", change.family.len(), i8::MAX as usize)?;
+        check_len("cell", 4 + len, MAX_CELL_LEN)?;
+        let out = &mut self.bytes;
+        out.put_u32(len as u32);
+        out.put_u32(key_len as u32);
+        out.put_u32(value.len() as u32);
+        out.put_u16(row.len() as u16);
+        out.put_slice(row);
+        out.put_u8(change.family.len() as u8);
+        out.put_slice(change.family);
+        out.put_slice(change.qualifier);
+        out.put_u64(timestamp);
+        out.put_u8(if change.value.is_some() {
+            PUT_CELL
+        } else {
+            DELETE_COLUMN_CELL
+        });
+        out.put_slice(value);
+        Ok(())
+    }
+
+    pub(crate) fn key(&self, index: usize) -> &[u8] {
+        &self.bytes[self.entries[index].key.clone()]
+    }
+
+    pub(crate) fn cells(&self, index: usize) -> &[u8] {
+        let entry = &self.entries[index];
+        &self.bytes[entry.key.end..entry.cells_end]
+    }
+
+    pub(crate) fn to_proto(&self, index: usize) -> proto::Mutation {
+        const PUT: i32 = 2;
+        const DELETE: i32 = 3;
+        match self.entries[index] {
+            Entry {
+                cell_count: 0,
+                timestamp,
+                ..
+            } => proto::Mutation {
+                mutate_type: DELETE,
+                row: Some(Bytes::copy_from_slice(self.key(index))),
+                timestamp: Some(timestamp),
+                associated_cell_count: None,
+            },
+            Entry { cell_count, .. } => proto::Mutation {
+                mutate_type: PUT,
+                row: None,
+                timestamp: None,
+                associated_cell_count: Some(cell_count),
+            },
+        }
+    }
+}
+
+pub(crate) fn check_key(key: &[u8]) -> Result<()> {
+    if key.is_empty() {
+        return Err(Error::Invalid("a row key cannot be empty".to_owned()));
+    }
+    check_len("row key", key.len(), MAX_KEY_LEN)
+}
+
+pub(crate) fn check_len(what: &str, len: usize, limit: usize) -> Result<()> {
+    if len > limit {
+        return Err(Error::Invalid(format!(
+            "a {what} of {len} bytes is over HBase's limit of {limit}"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+use std::fmt;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::region::RegionMap;
+use crate::scan::{Cursor, Fetch};
+use crate::{Client, Error, Region, Result, Scan, TableName};
+
+/// A handle on one table, for reads and writes. It is cheap to clone.
+#[derive(Clone)]
+pub struct Table {
+    pub(crate) client: Client,
+    shared: Arc<Shared>,
+}
+
+/// What all of a client's handles on one table share.
+pub(crate) struct Shared {
+    name: TableName,
+    regions: Mutex<Option<Arc<RegionMap>>>,
+    /// When a server dies, many calls fail at once, and one of them reads `hbase:meta` for all.
+    loading: tokio::sync::Mutex<()>,
+}
+
+impl Shared {
+    pub fn new(name: TableName) -> Arc<Self> {
+        Arc::new(Self {
+            name,
+            regions: Mutex::default(),
+            loading: Default::default(),
+        })
+    }
+}
+
+impl Table {
+    pub(crate) fn new(client: Client, shared: Arc<Shared>) -> Self {
+        Self { client, shared }
+    }
+
+    pub(crate) fn name(&self) -> &TableName {
+        &self.shared.name
+    }
+
+    /// The table's regions as they are now, in key order, without gaps.
+    pub async fn regions(&self) -> Result<Vec<Region>> {
+        let mut retry = self.client.retry();
+        loop {
+            self.forget_regions();
+            let attempt = async {
+                let map = self.region_map().await?;
+                map.check_whole()?;
+                Ok(map.0.clone())
+            };
+            match attempt.await {
+                Ok(regions) => return Ok(regions),
+                Err(error) => retry.after(error).await?,
+            }
+        }
+    }
+
+    pub(crate) fn forget_regions(&self) {
+        *self.shared.regions.lock() = None;
+    }
+
+    /// The cached regions, or one attempt to read them.
+    pub(crate) async fn region_map(&self) -> Result<Arc<RegionMap>> {
+        let cached = || self.shared.regions.lock().clone();
+        if let Some(map) = cached() {
+            return Ok(map);
+        }
+        let load = async {
+            let _loading = self.shared.loading.lock().await;
+            if let Some(map) = cached() {
+                return Ok(map);
+            }
+            let map = Arc::new(self.read_meta().await?);
+            *self.shared.regions.lock() = Some(map.clone());
+            Ok(map)
+        };
+        // Without a limit, each caller in the queue would add its own wait for a silent server.
+        tokio::time::timeout(self.client.config().call_timeout(), Box::pin(load))
+            .await
+            .unwrap_or_else(|_| {
+                Err(Error::Unavailable(
+                    "reading hbase:meta timed out".to_owned(),
+                ))
+            })
+    }
+
+    /// Reads all of the table's regions, since a look-up by key fails for long keys and can land in another table.
+    async fn read_meta(&self) -> Result<RegionMap> {
+        let name = self.name();
+        let meta = RegionMap(vec![self.client.meta_region().await?]);
+        // `hbase:meta` sorts by table, start key and id in turn, not by its keys' bytes.
+        let scan = Scan::new(
+            format!("{name},,00000000000000").as_bytes(),
+            Some(format!("{name} ,,").as_bytes()),
+        );
+        let mut cursor = Cursor::over_meta(scan);
+        let mut regions = Vec::new();
+        while !cursor.is_done() {
+            for row in cursor
+                .step(&self.client, &meta, Fetch::rows(10_000))
+                .await?
+            {
+                regions.extend(Region::from_meta_row(&row, name)?);
+            }
+        }
+        if regions.is_empty() {
+            return Err(Error::TableNotFound(name.to_string()));
+        }
+        regions.sort_by(|a, b| a.start().cmp(b.start()));
+        Ok(RegionMap(regions))
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Table({})", self.name())
+    }
+}
