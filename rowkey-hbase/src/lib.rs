@@ -28,6 +28,7 @@
 //! ```
 
 mod admin;
+mod bulk;
 mod client;
 mod config;
 mod connection;
@@ -35,6 +36,8 @@ mod error;
 mod frame;
 #[doc(hidden)]
 pub mod fuzzing;
+pub mod hfile;
+mod key_value;
 mod multi;
 mod mutations;
 mod name;
@@ -46,10 +49,11 @@ mod scan;
 mod table;
 
 pub use admin::{Attributes, Descriptor};
+pub use bulk::Handover;
 pub use client::Client;
 pub use config::Config;
 pub use error::{Error, Result};
-pub use mutations::{Change, MAX_CELL_LEN, MAX_KEY_LEN, MAX_ROW_LEN, Mutations};
+pub use mutations::{Change, MAX_CELL_LEN, MAX_KEY_LEN, MAX_ROW_LEN, Mutations, check_key};
 use name::TableName;
 pub use region::Region;
 pub use row::{Cell, Row};

@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use bytes::{BufMut, Bytes};
 
+use crate::key_value::{self, Key};
 use crate::{Error, Result, proto};
 
 /// The longest row key that HBase takes.
@@ -10,9 +11,6 @@ pub const MAX_KEY_LEN: usize = i16::MAX as usize;
 pub const MAX_CELL_LEN: usize = 10 << 20;
 /// The limit on the cells of one put, which must fit in one call.
 pub const MAX_ROW_LEN: usize = 128 << 20;
-
-const PUT_CELL: u8 = 4;
-const DELETE_COLUMN_CELL: u8 = 12;
 
 /// What a put does to one column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,27 +105,17 @@ impl Mutations {
     }
 
     fn push_cell(&mut self, row: &[u8], timestamp: u64, change: Change<'_>) -> Result<()> {
-        let value = change.value.unwrap_or_default();
-        let key_len = 2 + row.len() + 1 + change.family.len() + change.qualifier.len() + 8 + 1;
-        let len = 4 + 4 + key_len + value.len();
-        check_len("family name", change.family.len(), i8::MAX as usize)?;
-        check_len("cell", 4 + len, MAX_CELL_LEN)?;
-        let out = &mut self.bytes;
-        out.put_u32(len as u32);
-        out.put_u32(key_len as u32);
-        out.put_u32(value.len() as u32);
-        out.put_u16(row.len() as u16);
-        out.put_slice(row);
-        out.put_u8(change.family.len() as u8);
-        out.put_slice(change.family);
-        out.put_slice(change.qualifier);
-        out.put_u64(timestamp);
-        out.put_u8(if change.value.is_some() {
-            PUT_CELL
-        } else {
-            DELETE_COLUMN_CELL
-        });
-        out.put_slice(value);
+        let key = Key {
+            row,
+            family: change.family,
+            qualifier: change.qualifier,
+            timestamp,
+            kind: change
+                .value
+                .map_or(key_value::DELETE_COLUMN, |_| key_value::PUT),
+        };
+        self.bytes.put_u32(change.checked_len(row)? as u32);
+        key.put_cell(change.value.unwrap_or_default(), &mut self.bytes);
         Ok(())
     }
 
@@ -164,13 +152,16 @@ impl Mutations {
     }
 }
 
-pub(crate) fn check_key(key: &[u8]) -> Result<()> {
+/// Refuses a row key that HBase would: an empty or too long one.
+#[inline]
+pub fn check_key(key: &[u8]) -> Result<()> {
     if key.is_empty() {
         return Err(Error::Invalid("a row key cannot be empty".to_owned()));
     }
     check_len("row key", key.len(), MAX_KEY_LEN)
 }
 
+#[inline]
 pub(crate) fn check_len(what: &str, len: usize, limit: usize) -> Result<()> {
     if len > limit {
         return Err(Error::Invalid(format!(

@@ -15,6 +15,7 @@ pub struct Scan {
     end: Option<Vec<u8>>,
     backwards: bool,
     keys_only: bool,
+    written_at: Option<u64>,
 }
 
 impl Scan {
@@ -35,6 +36,12 @@ impl Scan {
     /// Reads only each row's first cell, without its value.
     pub fn keys_only(self, keys_only: bool) -> Self {
         Self { keys_only, ..self }
+    }
+
+    /// Reads only the cells that have this timestamp.
+    pub fn written_at(self, timestamp: u64) -> Self {
+        let written_at = Some(timestamp);
+        Self { written_at, ..self }
     }
 }
 

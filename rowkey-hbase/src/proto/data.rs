@@ -128,6 +128,14 @@ pub struct KeyOnlyFilter {
 }
 
 #[derive(Clone, Message)]
+pub struct TimeRange {
+    #[prost(uint64, required, tag = 1)]
+    pub from: u64,
+    #[prost(uint64, required, tag = 2)]
+    pub to: u64,
+}
+
+#[derive(Clone, Message)]
 pub struct Scan {
     #[prost(message, repeated, tag = 1)]
     pub column: Vec<Column>,
@@ -137,6 +145,8 @@ pub struct Scan {
     pub stop_row: Bytes,
     #[prost(message, optional, tag = 5)]
     pub filter: Option<Filter>,
+    #[prost(message, optional, tag = 6)]
+    pub time_range: Option<TimeRange>,
     #[prost(uint64, required, tag = 10)]
     pub max_result_size: u64,
     #[prost(bool, required, tag = 15)]

@@ -187,6 +187,10 @@ impl Cursor {
             start_row,
             stop_row,
             filter: self.rest.keys_only.then(keys_only_filter),
+            time_range: self.rest.written_at.map(|from| proto::TimeRange {
+                from,
+                to: from.saturating_add(1),
+            }),
             max_result_size: fetch.bytes.clamp(1, 64 << 20),
             reversed: self.rest.backwards,
             include_start_row,
