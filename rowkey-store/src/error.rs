@@ -1,0 +1,33 @@
+/// The result of a call to a store.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call to a store failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A URL, a name, an option or a value was refused, and nothing was written.
+    #[error("{0}")]
+    Invalid(String),
+    /// There is no such table.
+    #[error("table `{0}` does not exist")]
+    TableNotFound(String),
+    /// A table of that name is already there.
+    #[error("table `{0}` already exists")]
+    TableExists(String),
+    /// The table holds other keys or values than those it was opened with.
+    #[error("{0}")]
+    Mismatch(String),
+    /// A stored row does not decode.
+    #[error("{0}")]
+    BadRow(String),
+    /// The store itself failed. The box holds its own error, such as a `rowkey_hbase::Error`.
+    #[error(transparent)]
+    Store(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Wraps a store's own error.
+    pub fn store(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Store(error.into())
+    }
+}

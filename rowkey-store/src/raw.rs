@@ -1,0 +1,119 @@
+//! Tables in plain bytes: the traits that each store implements, and all that the typed API is written on.
+
+pub mod history;
+mod rows;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use async_trait::async_trait;
+pub use rows::{Cell, Row, Rows};
+
+use crate::{Family, Result};
+
+/// A database or a cluster.
+#[async_trait]
+pub trait RawStore: Send + Sync {
+    /// Creates a table. The split points are ascending, distinct and not empty.
+    ///
+    /// An option that would change results, and that the store lacks, is an error.
+    async fn create_table(&self, name: &str, definition: &Definition, splits: &[&[u8]]) -> Result<()>;
+
+    /// Opens a table that exists.
+    async fn open_table(&self, name: &str) -> Result<Arc<dyn RawTable>>;
+
+    /// Deletes a table that exists, with its rows.
+    async fn drop_table(&self, name: &str) -> Result<()>;
+}
+
+/// A sorted map from keys, which are never empty, to cells.
+#[async_trait]
+pub trait RawTable: Any + Send + Sync {
+    /// The definition, as it was when the table was opened.
+    fn definition(&self) -> &Definition;
+
+    /// The regions, in key order.
+    async fn regions(&self) -> Result<Vec<Region>>;
+
+    /// Refuses a write that is past the store's limits, before it can fail a whole batch.
+    fn check(&self, _row: Row<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Applies the writes, each atomically, and those to one key in order.
+    ///
+    /// A row with cells sets or clears those columns and leaves any others. A row without cells is a delete.
+    async fn write(&self, rows: Arc<Rows>) -> Result<()>;
+
+    /// One row for each key, in the same order. A row that does not exist has no cells.
+    async fn get(&self, keys: &[&[u8]]) -> Result<Rows>;
+
+    /// A row as each of its last `count` puts left it, newest first. The table keeps at least that many versions.
+    async fn versions(&self, key: &[u8], count: u32) -> Result<Rows>;
+
+    /// Prepares to read a range, which is not empty.
+    fn scan(&self, range: RangeScan) -> Box<dyn RangeReader>;
+}
+
+/// One range of a scan. It resumes by itself after a fault, and neither loses nor repeats a row.
+#[async_trait]
+pub trait RangeReader: Send {
+    /// The next rows. There can be fewer than were asked for, but none only at the end.
+    async fn read(&mut self, want: Want) -> Result<Rows>;
+
+    /// Whether the range is known to hold no more rows.
+    fn is_done(&self) -> bool;
+}
+
+/// What a store keeps about a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// The column families, in any order.
+    pub families: Vec<Family>,
+    /// The text that says how keys and values are encoded. A table that something else created has none.
+    pub encoding: Option<String>,
+}
+
+/// A run of a table's keys that one server holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// The first key, included. It is empty for the first region.
+    pub start: Vec<u8>,
+    /// The end, excluded, or `None` for the last region.
+    pub end: Option<Vec<u8>>,
+    /// The server, as `host:port`, on a store that tells.
+    pub server: Option<String>,
+}
+
+impl Region {
+    /// The regions between ascending split points, on no server.
+    pub fn between(points: &[impl AsRef<[u8]>]) -> Vec<Self> {
+        let points = || points.iter().map(|point| point.as_ref().to_vec());
+        let bounds = [Vec::new()].into_iter().chain(points()).zip(points().map(Some).chain([None]));
+        bounds.map(|(start, end)| Self { start, end, server: None }).collect()
+    }
+}
+
+/// A range of keys, and how to read it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RangeScan {
+    /// The low end, included. It is empty for the start of the table.
+    pub start: Vec<u8>,
+    /// The high end, excluded, or `None` for the end of the table.
+    pub end: Option<Vec<u8>>,
+    /// Whether to read from the high end down.
+    pub backwards: bool,
+    /// Whether the cells may be left out.
+    pub keys_only: bool,
+}
+
+/// How much one [`RangeReader::read`] asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Want {
+    /// The most rows, at least 1.
+    pub rows: usize,
+    /// The size after which no further row is begun.
+    pub bytes: usize,
+    /// Whether this is probably the last read, so that nothing should be held open for another.
+    pub last: bool,
+}
