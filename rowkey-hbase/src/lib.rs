@@ -47,6 +47,8 @@ mod retry;
 mod row;
 mod scan;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use admin::{Attributes, Descriptor};
 pub use bulk::Handover;

@@ -38,21 +38,35 @@ pub(crate) struct Codec<V> {
 
 impl<V: Serialize + DeserializeOwned> Codec<V> {
     pub fn new(numbers: Numbers, default_family: &str, families: &[Family]) -> Result<Self> {
-        let columns = Columns::of::<V>(default_family, families)
-            .map_err(|e| Error::Invalid(format!("`{}` cannot be a row: {e}", std::any::type_name::<V>())))?;
-        Ok(Self { columns, numbers, value: PhantomData })
+        let columns = Columns::of::<V>(default_family, families).map_err(|e| {
+            Error::Invalid(format!(
+                "`{}` cannot be a row: {e}",
+                std::any::type_name::<V>()
+            ))
+        })?;
+        Ok(Self {
+            columns,
+            numbers,
+            value: PhantomData,
+        })
     }
 
     /// Adds the value's cells to the last row. At least one of them holds a value, so that the row exists.
     #[inline]
     pub fn encode(&self, value: &V, rows: &mut Rows) -> Result<()> {
         let row = ser::RowSerializer::new(&self.columns, self.numbers, rows);
-        value.serialize(row).map_err(|e| Error::Invalid(format!("cannot store the row: {e}")))
+        value
+            .serialize(row)
+            .map_err(|e| Error::Invalid(format!("cannot store the row: {e}")))
     }
 
     #[inline]
     pub fn decode(&self, row: Row<'_>) -> Result<V, CodecError> {
-        V::deserialize(de::RowDeserializer::new(&self.columns, self.numbers, row.packed))
+        V::deserialize(de::RowDeserializer::new(
+            &self.columns,
+            self.numbers,
+            row.packed,
+        ))
     }
 
     /// The names of the fields that have a column.
@@ -78,7 +92,10 @@ impl CodecError {
 
     #[cold]
     fn in_column(self, column: &[u8]) -> Self {
-        Self::new(format_args!("column `{}`: {self}", String::from_utf8_lossy(column)))
+        Self::new(format_args!(
+            "column `{}`: {self}",
+            String::from_utf8_lossy(column)
+        ))
     }
 
     #[cold]
@@ -88,7 +105,9 @@ impl CodecError {
 
     #[cold]
     fn nested() -> Self {
-        Self::new(r#"this type has no plain bytes; mark the field #[serde(with = "rowkey_store::json")]"#)
+        Self::new(
+            r#"this type has no plain bytes; mark the field #[serde(with = "rowkey_store::json")]"#,
+        )
     }
 }
 

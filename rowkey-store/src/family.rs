@@ -21,7 +21,12 @@ pub struct Family {
 impl Family {
     /// A family that keeps the last put for ever.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), versions: 1, in_memory: false, ttl: None }
+        Self {
+            name: name.into(),
+            versions: 1,
+            in_memory: false,
+            ttl: None,
+        }
     }
 
     /// Keeps the last `versions` puts of each row.
@@ -31,12 +36,18 @@ impl Family {
 
     /// Asks the store to favour the family in its cache.
     pub fn in_memory(self) -> Self {
-        Self { in_memory: true, ..self }
+        Self {
+            in_memory: true,
+            ..self
+        }
     }
 
     /// Lets cells expire after a whole number of seconds.
     pub fn ttl(self, ttl: Duration) -> Self {
-        Self { ttl: Some(ttl), ..self }
+        Self {
+            ttl: Some(ttl),
+            ..self
+        }
     }
 
     /// Holds every store to the narrowest rules, so that what works on one works on all.
@@ -46,12 +57,18 @@ impl Family {
             "a name is 1 to 64 letters, digits and `_`, and after the first also `-` and `.`"
         } else if !(1..=MAX).contains(&self.versions) {
             "it must keep from 1 to 2,147,483,647 versions"
-        } else if self.ttl.is_some_and(|ttl| ttl.subsec_nanos() > 0 || !(1..MAX.into()).contains(&ttl.as_secs())) {
+        } else if self
+            .ttl
+            .is_some_and(|ttl| ttl.subsec_nanos() > 0 || !(1..MAX.into()).contains(&ttl.as_secs()))
+        {
             "a TTL is a whole number of seconds, from 1 to 2,147,483,646"
         } else {
             return Ok(());
         };
-        Err(Error::Invalid(format!("column family `{}`: {rule}", self.name)))
+        Err(Error::Invalid(format!(
+            "column family `{}`: {rule}",
+            self.name
+        )))
     }
 }
 

@@ -17,7 +17,12 @@ pub trait RawStore: Send + Sync {
     /// Creates a table. The split points are ascending, distinct and not empty.
     ///
     /// An option that would change results, and that the store lacks, is an error.
-    async fn create_table(&self, name: &str, definition: &Definition, splits: &[&[u8]]) -> Result<()>;
+    async fn create_table(
+        &self,
+        name: &str,
+        definition: &Definition,
+        splits: &[&[u8]],
+    ) -> Result<()>;
 
     /// Opens a table that exists.
     async fn open_table(&self, name: &str) -> Result<Arc<dyn RawTable>>;
@@ -89,8 +94,17 @@ impl Region {
     /// The regions between ascending split points, on no server.
     pub fn between(points: &[impl AsRef<[u8]>]) -> Vec<Self> {
         let points = || points.iter().map(|point| point.as_ref().to_vec());
-        let bounds = [Vec::new()].into_iter().chain(points()).zip(points().map(Some).chain([None]));
-        bounds.map(|(start, end)| Self { start, end, server: None }).collect()
+        let bounds = [Vec::new()]
+            .into_iter()
+            .chain(points())
+            .zip(points().map(Some).chain([None]));
+        bounds
+            .map(|(start, end)| Self {
+                start,
+                end,
+                server: None,
+            })
+            .collect()
     }
 }
 

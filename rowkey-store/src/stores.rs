@@ -16,9 +16,11 @@ pub(crate) async fn open(url: &str) -> Result<Arc<dyn RawStore>> {
         Some(("redb", path)) => Ok(Arc::new(redb::RedbStore::open(path).await?)),
         #[cfg(feature = "hbase")]
         Some(("hbase", _)) => Ok(Arc::new(hbase::HBaseStore::connect(url).await?)),
-        Some((scheme, _)) if ["redb", "hbase"].contains(&scheme) => {
-            Err(Error::Invalid(format!("`{url}` needs the feature `{scheme}` of rowkey-store")))
-        }
-        _ => Err(Error::Invalid(format!("`{url}` is not a store's URL: write redb:PATH or hbase://host:port"))),
+        Some((scheme, _)) if ["redb", "hbase"].contains(&scheme) => Err(Error::Invalid(format!(
+            "`{url}` needs the feature `{scheme}` of rowkey-store"
+        ))),
+        _ => Err(Error::Invalid(format!(
+            "`{url}` is not a store's URL: write redb:PATH or hbase://host:port"
+        ))),
     }
 }

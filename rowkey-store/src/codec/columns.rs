@@ -19,32 +19,56 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn of<V: DeserializeOwned>(default_family: &str, families: &[Family]) -> Result<Self, CodecError> {
+    pub fn of<V: DeserializeOwned>(
+        default_family: &str,
+        families: &[Family],
+    ) -> Result<Self, CodecError> {
         let mut fields = None;
         let _ = V::deserialize(FieldProbe(&mut fields));
         let fields = fields.ok_or_else(CodecError::not_a_struct)?;
 
-        let places: Vec<_> = fields.iter().map(|field| field.split_once(':').unwrap_or((default_family, field))).collect();
+        let places: Vec<_> = fields
+            .iter()
+            .map(|field| field.split_once(':').unwrap_or((default_family, field)))
+            .collect();
         // The marker shares the first field's family, so that it lives exactly as long as that field would.
-        let marker = (places.first().map_or(default_family, |place| place.0), MARKER);
+        let marker = (
+            places.first().map_or(default_family, |place| place.0),
+            MARKER,
+        );
         let mut versions = u32::MAX;
         for (name, _) in places.iter().chain([&marker]) {
             let family = families.iter().find(|family| family.name == *name);
-            let family = family.ok_or_else(|| CodecError::new(format!("the table has no column family `{name}`")))?;
+            let family = family.ok_or_else(|| {
+                CodecError::new(format!("the table has no column family `{name}`"))
+            })?;
             versions = versions.min(family.versions);
         }
 
-        let join = |(family, qualifier): &(&str, &str)| format!("{family}:{qualifier}").into_bytes();
+        let join =
+            |(family, qualifier): &(&str, &str)| format!("{family}:{qualifier}").into_bytes();
         let (names, marker): (Vec<_>, _) = (places.iter().map(join).collect(), join(&marker));
         let mut sorted: Vec<usize> = (0..names.len()).collect();
         sorted.sort_by_key(|&index| &names[index]);
-        if let Some(pair) = sorted.windows(2).find(|pair| names[pair[0]] == names[pair[1]]) {
+        if let Some(pair) = sorted
+            .windows(2)
+            .find(|pair| names[pair[0]] == names[pair[1]])
+        {
             return Err(CodecError::new("two fields share it").in_column(&names[pair[0]]));
         }
-        if let Some(name) = names.iter().find(|name| **name == marker || name.ends_with(&[0])) {
+        if let Some(name) = names
+            .iter()
+            .find(|name| **name == marker || name.ends_with(&[0]))
+        {
             return Err(CodecError::new("that name is reserved").in_column(name));
         }
-        Ok(Self { fields, names, sorted, marker, versions })
+        Ok(Self {
+            fields,
+            names,
+            sorted,
+            marker,
+            versions,
+        })
     }
 
     /// The field that a column holds, trying `guess` first.
@@ -53,7 +77,10 @@ impl Columns {
         if self.names.get(guess).is_some_and(|name| name == column) {
             return Some(guess);
         }
-        let at = self.sorted.binary_search_by(|&index| self.names[index][..].cmp(column)).ok()?;
+        let at = self
+            .sorted
+            .binary_search_by(|&index| self.names[index][..].cmp(column))
+            .ok()?;
         Some(self.sorted[at])
     }
 }
@@ -68,7 +95,12 @@ impl<'de> Deserializer<'de> for FieldProbe<'_> {
         Err(CodecError::not_a_struct())
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, fields: &'static [&'static str], visitor: V) -> Result<V::Value, CodecError> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, CodecError> {
         *self.0 = Some(fields);
         self.deserialize_any(visitor)
     }
@@ -77,11 +109,19 @@ impl<'de> Deserializer<'de> for FieldProbe<'_> {
         self.deserialize_struct("", &[], visitor)
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, CodecError> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, CodecError> {
         self.deserialize_unit(visitor)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, CodecError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, CodecError> {
         visitor.visit_newtype_struct(self)
     }
 

@@ -18,7 +18,14 @@ pub(super) struct RowDeserializer<'a> {
 impl<'a> RowDeserializer<'a> {
     #[inline]
     pub fn new(columns: &'a Columns, numbers: Numbers, packed: &'a [u8]) -> Self {
-        Self { columns, numbers, packed, next_field: 0, column: &[], value: &[] }
+        Self {
+            columns,
+            numbers,
+            packed,
+            next_field: 0,
+            column: &[],
+            value: &[],
+        }
     }
 }
 
@@ -26,20 +33,35 @@ impl<'de> MapAccess<'de> for RowDeserializer<'de> {
     type Error = CodecError;
 
     #[inline]
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, CodecError> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, CodecError> {
         while !self.packed.is_empty() {
-            let cell = Cell::take(&mut self.packed).ok_or_else(|| CodecError::new("its bytes are not a list of cells"))?;
-            if let (Some(field), Some(value)) = (self.columns.find(cell.column, self.next_field), cell.value) {
+            let cell = Cell::take(&mut self.packed)
+                .ok_or_else(|| CodecError::new("its bytes are not a list of cells"))?;
+            if let (Some(field), Some(value)) =
+                (self.columns.find(cell.column, self.next_field), cell.value)
+            {
                 (self.next_field, self.column, self.value) = (field + 1, cell.column, value);
-                return seed.deserialize(BorrowedStrDeserializer::new(self.columns.fields[field])).map(Some);
+                return seed
+                    .deserialize(BorrowedStrDeserializer::new(self.columns.fields[field]))
+                    .map(Some);
             }
         }
         Ok(None)
     }
 
     #[inline]
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, CodecError> {
-        seed.deserialize(FieldDeserializer { bytes: self.value, numbers: self.numbers }).map_err(|e| e.in_column(self.column))
+    fn next_value_seed<V: DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, CodecError> {
+        seed.deserialize(FieldDeserializer {
+            bytes: self.value,
+            numbers: self.numbers,
+        })
+        .map_err(|e| e.in_column(self.column))
     }
 }
 
@@ -55,11 +77,19 @@ impl<'de> Deserializer<'de> for RowDeserializer<'de> {
         visitor.visit_unit()
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, CodecError> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, CodecError> {
         visitor.visit_unit()
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, CodecError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, CodecError> {
         visitor.visit_newtype_struct(self)
     }
 

@@ -19,17 +19,30 @@ impl<'a> FieldDeserializer<'a> {
     }
 
     #[inline]
-    fn number<T: FromStr, const N: usize>(&self, from_bytes: fn([u8; N]) -> T) -> Result<T, CodecError> {
+    fn number<T: FromStr, const N: usize>(
+        &self,
+        from_bytes: fn([u8; N]) -> T,
+    ) -> Result<T, CodecError> {
         match self.numbers {
-            Numbers::Binary => self.bytes.try_into().map(from_bytes).map_err(|_| self.is_not(&format!("a binary {} of {N} bytes", type_name::<T>()))),
-            Numbers::Text => self.text()?.parse().map_err(|_| self.is_not(&format!("a {} as text", type_name::<T>()))),
+            Numbers::Binary => {
+                self.bytes.try_into().map(from_bytes).map_err(|_| {
+                    self.is_not(&format!("a binary {} of {N} bytes", type_name::<T>()))
+                })
+            }
+            Numbers::Text => self
+                .text()?
+                .parse()
+                .map_err(|_| self.is_not(&format!("a {} as text", type_name::<T>()))),
         }
     }
 
     #[cold]
     fn is_not(&self, expected: &str) -> CodecError {
         let (len, head) = (self.bytes.len(), &self.bytes[..self.bytes.len().min(40)]);
-        CodecError::new(format_args!("expected {expected}, found {len} bytes: \"{}\"", head.escape_ascii()))
+        CodecError::new(format_args!(
+            "expected {expected}, found {len} bytes: \"{}\"",
+            head.escape_ascii()
+        ))
     }
 }
 

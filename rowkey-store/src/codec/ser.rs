@@ -16,13 +16,22 @@ pub(super) struct RowSerializer<'a> {
 impl<'a> RowSerializer<'a> {
     #[inline]
     pub fn new(columns: &'a Columns, numbers: Numbers, rows: &'a mut Rows) -> Self {
-        Self { columns, numbers, rows, next_field: 0, has_value: false }
+        Self {
+            columns,
+            numbers,
+            rows,
+            next_field: 0,
+            has_value: false,
+        }
     }
 
     #[inline]
     fn clear_until(&mut self, field: usize) {
         for column in &self.columns.names[self.next_field..field] {
-            self.rows.push_cell(Cell { column, value: None });
+            self.rows.push_cell(Cell {
+                column,
+                value: None,
+            });
         }
     }
 }
@@ -32,16 +41,32 @@ impl SerializeStruct for RowSerializer<'_> {
     type Error = CodecError;
 
     #[inline]
-    fn serialize_field<T: ?Sized + Serialize>(&mut self, name: &'static str, value: &T) -> Result<(), CodecError> {
-        let Some(ahead) = self.columns.fields[self.next_field..].iter().position(|field| *field == name) else {
-            return Err(CodecError::new(format_args!("the field `{name}` is serialized, but not deserialized in that place")));
+    fn serialize_field<T: ?Sized + Serialize>(
+        &mut self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<(), CodecError> {
+        let Some(ahead) = self.columns.fields[self.next_field..]
+            .iter()
+            .position(|field| *field == name)
+        else {
+            return Err(CodecError::new(format_args!(
+                "the field `{name}` is serialized, but not deserialized in that place"
+            )));
         };
         let field = self.next_field + ahead;
         self.clear_until(field);
         self.next_field = field + 1;
         let column = &self.columns.names[field];
-        let serializer = FieldSerializer { column, numbers: self.numbers, rows: self.rows, inside_some: false };
-        self.has_value |= value.serialize(serializer).map_err(|e| e.in_column(column))?;
+        let serializer = FieldSerializer {
+            column,
+            numbers: self.numbers,
+            rows: self.rows,
+            inside_some: false,
+        };
+        self.has_value |= value
+            .serialize(serializer)
+            .map_err(|e| e.in_column(column))?;
         Ok(())
     }
 
@@ -49,7 +74,10 @@ impl SerializeStruct for RowSerializer<'_> {
     fn end(mut self) -> Result<(), CodecError> {
         self.clear_until(self.columns.names.len());
         if !self.has_value {
-            self.rows.push_cell(Cell { column: &self.columns.marker, value: Some(&[]) });
+            self.rows.push_cell(Cell {
+                column: &self.columns.marker,
+                value: Some(&[]),
+            });
         }
         Ok(())
     }
@@ -79,7 +107,11 @@ impl Serializer for RowSerializer<'_> {
         self.end()
     }
 
-    fn serialize_newtype_struct<T: ?Sized + Serialize>(self, _: &'static str, value: &T) -> Result<(), CodecError> {
+    fn serialize_newtype_struct<T: ?Sized + Serialize>(
+        self,
+        _: &'static str,
+        value: &T,
+    ) -> Result<(), CodecError> {
         value.serialize(self)
     }
 

@@ -14,7 +14,10 @@ pub(super) struct FieldSerializer<'a> {
 impl FieldSerializer<'_> {
     #[inline]
     fn store(self, value: Option<&[u8]>) -> Result<bool, CodecError> {
-        self.rows.push_cell(Cell { column: self.column, value });
+        self.rows.push_cell(Cell {
+            column: self.column,
+            value,
+        });
         Ok(value.is_some())
     }
 }
@@ -82,7 +85,10 @@ impl<'a> Serializer for FieldSerializer<'a> {
     }
 
     fn serialize_some<T: ?Sized + Serialize>(self, value: &T) -> Result<bool, CodecError> {
-        value.serialize(Self { inside_some: true, ..self })
+        value.serialize(Self {
+            inside_some: true,
+            ..self
+        })
     }
 
     fn serialize_unit(self) -> Result<bool, CodecError> {
@@ -93,16 +99,28 @@ impl<'a> Serializer for FieldSerializer<'a> {
         self.serialize_unit()
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<bool, CodecError> {
+    fn serialize_unit_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+    ) -> Result<bool, CodecError> {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: ?Sized + Serialize>(self, _: &'static str, value: &T) -> Result<bool, CodecError> {
+    fn serialize_newtype_struct<T: ?Sized + Serialize>(
+        self,
+        _: &'static str,
+        value: &T,
+    ) -> Result<bool, CodecError> {
         value.serialize(self)
     }
 
     fn serialize_seq(self, len: Option<usize>) -> Result<ByteList<'a>, CodecError> {
-        Ok(ByteList { field: self, bytes: Vec::with_capacity(len.unwrap_or(0)) })
+        Ok(ByteList {
+            field: self,
+            bytes: Vec::with_capacity(len.unwrap_or(0)),
+        })
     }
 
     fn serialize_tuple(self, len: usize) -> Result<ByteList<'a>, CodecError> {

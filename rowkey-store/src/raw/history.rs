@@ -25,12 +25,25 @@ impl<'a> Stamped<'a> {
     ///
     /// This waits for the next millisecond if a key was, in this one, deleted, cleared of a column or given a version.
     pub async fn new(rows: &'a Rows, families: &[Family]) -> Self {
-        let versions = families.iter().map(|family| family.versions as usize).max().unwrap_or(1);
-        let rows = if versions > 1 { Cow::Owned(store_nones(rows, families)) } else { Cow::Borrowed(rows) };
-        let seals = |row: Row<'_>| versions > 1 || !row.exists() || row.cells().any(|cell| cell.value.is_none());
+        let versions = families
+            .iter()
+            .map(|family| family.versions as usize)
+            .max()
+            .unwrap_or(1);
+        let rows = if versions > 1 {
+            Cow::Owned(store_nones(rows, families))
+        } else {
+            Cow::Borrowed(rows)
+        };
+        let seals = |row: Row<'_>| {
+            versions > 1 || !row.exists() || row.cells().any(|cell| cell.value.is_none())
+        };
         let mut rounds = Vec::new();
         for round in split_into_rounds(&rows, versions) {
-            let keys = round.iter().map(|&index| rows.row(index)).map(|row| (row.key, seals(row)));
+            let keys = round
+                .iter()
+                .map(|&index| rows.row(index))
+                .map(|row| (row.key, seals(row)));
             rounds.push((clock::stamp(keys).await, round));
         }
         Self { rows, rounds }
@@ -39,16 +52,27 @@ impl<'a> Stamped<'a> {
     /// Each round's timestamp in milliseconds, and its writes in key order. No key repeats within a
     /// round, and a later round has a later timestamp.
     pub fn rounds(&self) -> impl Iterator<Item = (u64, impl Iterator<Item = Row<'_>>)> {
-        self.rounds.iter().map(|(timestamp, round)| (*timestamp, round.iter().map(|&index| self.rows.row(index))))
+        self.rounds
+            .iter()
+            .map(|(timestamp, round)| (*timestamp, round.iter().map(|&index| self.rows.row(index))))
     }
 }
 
 fn split_into_rounds(rows: &Rows, versions: usize) -> Vec<Vec<usize>> {
     let mut rounds: Vec<Vec<usize>> = Vec::new();
-    for writes in rows.key_order().chunk_by(|&a, &b| rows.row(a).key == rows.row(b).key) {
+    for writes in rows
+        .key_order()
+        .chunk_by(|&a, &b| rows.row(a).key == rows.row(b).key)
+    {
         let last_delete = writes.iter().rposition(|&index| !rows.row(index).exists());
-        let first_put = last_delete.map_or(0, |at| at + 1).max(writes.len().saturating_sub(versions));
-        for (round, at) in last_delete.into_iter().chain(first_put..writes.len()).enumerate() {
+        let first_put = last_delete
+            .map_or(0, |at| at + 1)
+            .max(writes.len().saturating_sub(versions));
+        for (round, at) in last_delete
+            .into_iter()
+            .chain(first_put..writes.len())
+            .enumerate()
+        {
             if round == rounds.len() {
                 rounds.push(Vec::new());
             }
@@ -60,14 +84,24 @@ fn split_into_rounds(rows: &Rows, versions: usize) -> Vec<Vec<usize>> {
 
 /// Rewrites the cleared columns of families that keep versions into the cells that stand for `None` there.
 pub fn store_nones(rows: &Rows, families: &[Family]) -> Rows {
-    let keeps_versions = |name| families.iter().any(|family| family.versions > 1 && family.name.as_bytes() == name);
+    let keeps_versions = |name| {
+        families
+            .iter()
+            .any(|family| family.versions > 1 && family.name.as_bytes() == name)
+    };
     let mut stored = Rows::with_capacity(rows.len(), rows.byte_len());
     for row in rows.iter() {
         stored.push_key(row.key);
         for cell in row.cells() {
             if cell.value.is_none() && keeps_versions(cell.split_column().0) {
-                stored.push_cell(Cell { column: cell.column, value: Some(&[]) });
-                stored.push_cell(Cell { column: &[cell.column, &[NONE_SUFFIX]].concat(), value: Some(&[]) });
+                stored.push_cell(Cell {
+                    column: cell.column,
+                    value: Some(&[]),
+                });
+                stored.push_cell(Cell {
+                    column: &[cell.column, &[NONE_SUFFIX]].concat(),
+                    value: Some(&[]),
+                });
             } else {
                 stored.push_cell(cell);
             }
@@ -103,8 +137,13 @@ pub fn push_row<'a>(rows: &mut Rows, key: &[u8], cells: impl IntoIterator<Item =
     rows.push_key(key);
     let mut cells = cells.into_iter().peekable();
     while let Some(cell) = cells.next() {
-        let is_none = cell.value.is_empty() && cells.next_if(|next| next.marks_none(&cell)).is_some();
-        rows.push_column(cell.family, cell.qualifier, (!is_none).then_some(cell.value));
+        let is_none =
+            cell.value.is_empty() && cells.next_if(|next| next.marks_none(&cell)).is_some();
+        rows.push_column(
+            cell.family,
+            cell.qualifier,
+            (!is_none).then_some(cell.value),
+        );
     }
 }
 
@@ -114,9 +153,13 @@ pub fn versions(key: &[u8], cells: &[TimedCell<'_>], count: u32) -> Rows {
     timestamps.sort_unstable();
     timestamps.dedup();
     let mut rows = Rows::default();
-    let columns: Vec<_> = cells.chunk_by(|a, b| (a.family, a.qualifier) == (b.family, b.qualifier)).collect();
+    let columns: Vec<_> = cells
+        .chunk_by(|a, b| (a.family, a.qualifier) == (b.family, b.qualifier))
+        .collect();
     for &timestamp in timestamps.iter().rev().take(count as usize) {
-        let at_the_time = columns.iter().filter_map(|column| column.get(column.partition_point(|c| c.timestamp > timestamp)));
+        let at_the_time = columns
+            .iter()
+            .filter_map(|column| column.get(column.partition_point(|c| c.timestamp > timestamp)));
         push_row(&mut rows, key, at_the_time.copied());
     }
     rows
@@ -143,7 +186,10 @@ mod tests {
     fn a_batch_keeps_the_last_delete_and_the_last_puts_after_it() {
         let rows = batch("b+ a+ a- a+ a+ a+ c+ c-");
         assert_eq!(split_into_rounds(&rows, 1), [vec![2, 0, 7], vec![5]]);
-        assert_eq!(split_into_rounds(&rows, 2), [vec![2, 0, 7], vec![4], vec![5]]);
+        assert_eq!(
+            split_into_rounds(&rows, 2),
+            [vec![2, 0, 7], vec![4], vec![5]]
+        );
     }
 
     #[tokio::test]
@@ -163,7 +209,11 @@ mod tests {
         use futures_util::FutureExt;
         for n in 0..1000 {
             let rows = batch(&format!("hot+ other{n}-"));
-            assert!(Stamped::new(&rows, &[Family::new("f")]).now_or_never().is_some());
+            assert!(
+                Stamped::new(&rows, &[Family::new("f")])
+                    .now_or_never()
+                    .is_some()
+            );
         }
     }
 }

@@ -33,7 +33,10 @@ pub struct Cell<'a> {
 impl Rows {
     /// An empty list, with room for `rows` rows of `bytes` bytes in all.
     pub fn with_capacity(rows: usize, bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), starts: Vec::with_capacity(rows) }
+        Self {
+            bytes: Vec::with_capacity(bytes),
+            starts: Vec::with_capacity(rows),
+        }
     }
 
     /// How many rows there are.
@@ -58,8 +61,14 @@ impl Rows {
     #[inline]
     pub fn row(&self, index: usize) -> Row<'_> {
         let (key, cells) = self.starts[index];
-        let end = self.starts.get(index + 1).map_or(self.bytes.len(), |next| next.0);
-        Row { key: &self.bytes[key..cells], packed: &self.bytes[cells..end] }
+        let end = self
+            .starts
+            .get(index + 1)
+            .map_or(self.bytes.len(), |next| next.0);
+        Row {
+            key: &self.bytes[key..cells],
+            packed: &self.bytes[cells..end],
+        }
     }
 
     /// All rows, in order.
@@ -84,7 +93,10 @@ impl Rows {
 
     /// Adds a row whose key `append` writes. It must leave the buffer as it was if it fails.
     #[inline]
-    pub fn push_key_with<E>(&mut self, append: impl FnOnce(&mut Vec<u8>) -> Result<(), E>) -> Result<(), E> {
+    pub fn push_key_with<E>(
+        &mut self,
+        append: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
+    ) -> Result<(), E> {
         let start = self.bytes.len();
         append(&mut self.bytes)?;
         self.starts.push((start, self.bytes.len()));

@@ -4,7 +4,9 @@ use std::time::Duration;
 use rowkey_hbase::{self as hbase, Attributes, Change, Client, Descriptor, Fetch, Mutations};
 
 use crate::raw::history::{self, Stamped, TimedCell};
-use crate::raw::{Definition, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Want, async_trait};
+use crate::raw::{
+    Definition, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Want, async_trait,
+};
 use crate::{Error, Family, Result};
 
 const ENCODING_ATTRIBUTE: &str = "rowkey.encoding";
@@ -26,10 +28,23 @@ impl HBaseStore {
 
 #[async_trait]
 impl RawStore for HBaseStore {
-    async fn create_table(&self, name: &str, definition: &Definition, splits: &[&[u8]]) -> Result<()> {
+    async fn create_table(
+        &self,
+        name: &str,
+        definition: &Definition,
+        splits: &[&[u8]],
+    ) -> Result<()> {
         let descriptor = Descriptor {
-            families: definition.families.iter().map(|family| (family.name.clone(), to_attributes(family))).collect(),
-            attributes: definition.encoding.iter().map(|text| (ENCODING_ATTRIBUTE.to_owned(), text.clone())).collect(),
+            families: definition
+                .families
+                .iter()
+                .map(|family| (family.name.clone(), to_attributes(family)))
+                .collect(),
+            attributes: definition
+                .encoding
+                .iter()
+                .map(|text| (ENCODING_ATTRIBUTE.to_owned(), text.clone()))
+                .collect(),
         };
         Ok(self.0.table(name)?.create(&descriptor, splits).await?)
     }
@@ -39,7 +54,11 @@ impl RawStore for HBaseStore {
         let mut descriptor = table.describe().await?;
         let definition = Definition {
             encoding: descriptor.attributes.remove(ENCODING_ATTRIBUTE),
-            families: descriptor.families.into_iter().map(|(name, attributes)| to_family(name, &attributes)).collect(),
+            families: descriptor
+                .families
+                .into_iter()
+                .map(|(name, attributes)| to_family(name, &attributes))
+                .collect(),
         };
         Ok(Arc::new(HBaseTable { table, definition }))
     }
@@ -53,17 +72,29 @@ fn to_attributes(family: &Family) -> Attributes {
     Attributes::from([
         ("VERSIONS".to_owned(), family.versions.to_string()),
         ("IN_MEMORY".to_owned(), family.in_memory.to_string()),
-        ("TTL".to_owned(), family.ttl.map_or(FOREVER, |ttl| ttl.as_secs()).to_string()),
+        (
+            "TTL".to_owned(),
+            family.ttl.map_or(FOREVER, |ttl| ttl.as_secs()).to_string(),
+        ),
     ])
 }
 
 fn to_family(name: String, attributes: &Attributes) -> Family {
-    let number = |name| attributes.get(name).and_then(|text| text.parse::<u32>().ok());
+    let number = |name| {
+        attributes
+            .get(name)
+            .and_then(|text| text.parse::<u32>().ok())
+    };
     Family {
         name,
         versions: number("VERSIONS").unwrap_or(1),
-        in_memory: attributes.get("IN_MEMORY").is_some_and(|text| text.eq_ignore_ascii_case("true")),
-        ttl: number("TTL").map(u64::from).filter(|&seconds| seconds < FOREVER).map(Duration::from_secs),
+        in_memory: attributes
+            .get("IN_MEMORY")
+            .is_some_and(|text| text.eq_ignore_ascii_case("true")),
+        ttl: number("TTL")
+            .map(u64::from)
+            .filter(|&seconds| seconds < FOREVER)
+            .map(Duration::from_secs),
     }
 }
 
@@ -92,7 +123,10 @@ impl RawTable for HBaseTable {
 
     async fn write(&self, rows: Arc<Rows>) -> Result<()> {
         let mut mutations = Mutations::default();
-        for (timestamp, mut round) in Stamped::new(&rows, &self.definition.families).await.rounds() {
+        for (timestamp, mut round) in Stamped::new(&rows, &self.definition.families)
+            .await
+            .rounds()
+        {
             round.try_for_each(|row| add(&mut mutations, row, timestamp))?;
         }
         Ok(self.table.write(&mutations).await?)
@@ -114,7 +148,10 @@ impl RawTable for HBaseTable {
 
     fn scan(&self, range: RangeScan) -> Box<dyn RangeReader> {
         let scan = hbase::Scan::new(&range.start, range.end.as_deref());
-        Box::new(self.table.scan(scan.backwards(range.backwards).keys_only(range.keys_only)))
+        Box::new(
+            self.table
+                .scan(scan.backwards(range.backwards).keys_only(range.keys_only)),
+        )
     }
 }
 
@@ -124,19 +161,39 @@ fn add(mutations: &mut Mutations, row: Row<'_>, timestamp: u64) -> Result<()> {
     }
     let changes = row.cells().map(|cell| {
         let (family, qualifier) = cell.split_column();
-        Change { family, qualifier, value: cell.value }
+        Change {
+            family,
+            qualifier,
+            value: cell.value,
+        }
     });
     Ok(mutations.put(row.key, timestamp, changes)?)
 }
 
 fn cells(row: &hbase::Row) -> impl Iterator<Item = TimedCell<'_>> {
-    row.cells().map(|hbase::Cell { family, qualifier, timestamp, value }| TimedCell { family, qualifier, timestamp, value })
+    row.cells().map(
+        |hbase::Cell {
+             family,
+             qualifier,
+             timestamp,
+             value,
+         }| TimedCell {
+            family,
+            qualifier,
+            timestamp,
+            value,
+        },
+    )
 }
 
 #[async_trait]
 impl RangeReader for hbase::Scanner {
     async fn read(&mut self, want: Want) -> Result<Rows> {
-        let fetch = Fetch { rows: want.rows.try_into().unwrap_or(u32::MAX), bytes: want.bytes as u64, release: want.last };
+        let fetch = Fetch {
+            rows: want.rows.try_into().unwrap_or(u32::MAX),
+            bytes: want.bytes as u64,
+            release: want.last,
+        };
         let found = self.next(fetch).await?;
         let mut rows = Rows::with_capacity(found.len(), found.len() * 64);
         for row in &found {

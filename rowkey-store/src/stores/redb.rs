@@ -3,10 +3,15 @@
 use std::ops::Bound;
 use std::sync::Arc;
 
-use redb::{Database, ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition, TableError, TableHandle};
+use redb::{
+    Database, ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition, TableError,
+    TableHandle,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::raw::{Definition, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Want, async_trait};
+use crate::raw::{
+    Definition, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Want, async_trait,
+};
 use crate::{Error, Family, Result};
 
 /// From a table's name to its [`Entry`] as JSON. No table's name can hold a `/`.
@@ -37,40 +42,69 @@ struct TableFile {
 }
 
 /// A commit waits for the disk, so it leaves the async threads. Reads are too quick for that to pay.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::store)?
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(Error::store)?
 }
 
 impl RedbStore {
     pub async fn open(path: &str) -> Result<Self> {
         let path = path.to_owned();
-        let open = move || Database::create(&path).map_err(|e| Error::store(format!("cannot open `redb:{path}`: {e}")));
+        let open = move || {
+            Database::create(&path)
+                .map_err(|e| Error::store(format!("cannot open `redb:{path}`: {e}")))
+        };
         Ok(Self(Arc::new(off_thread(open).await?)))
     }
 }
 
 #[async_trait]
 impl RawStore for RedbStore {
-    async fn create_table(&self, name: &str, definition: &Definition, splits: &[&[u8]]) -> Result<()> {
+    async fn create_table(
+        &self,
+        name: &str,
+        definition: &Definition,
+        splits: &[&[u8]],
+    ) -> Result<()> {
         for family in &definition.families {
             let lacking = match family {
                 Family { ttl: Some(_), .. } => "a TTL",
                 Family { versions: 2.., .. } => "more than one version",
                 _ => continue,
             };
-            return Err(Error::Invalid(format!("column family `{}` asks for {lacking}, which redb lacks", family.name)));
+            return Err(Error::Invalid(format!(
+                "column family `{}` asks for {lacking}, which redb lacks",
+                family.name
+            )));
         }
         let Definition { families, encoding } = definition.clone();
-        let entry = Entry { families, encoding, splits: splits.iter().map(|point| point.to_vec()).collect() };
+        let entry = Entry {
+            families,
+            encoding,
+            splits: splits.iter().map(|point| point.to_vec()).collect(),
+        };
         let (database, name) = (self.0.clone(), name.to_owned());
         off_thread(move || {
             let transaction = database.begin_write().map_err(Error::store)?;
-            if transaction.list_tables().map_err(Error::store)?.any(|table| table.name() == name) {
+            if transaction
+                .list_tables()
+                .map_err(Error::store)?
+                .any(|table| table.name() == name)
+            {
                 return Err(Error::TableExists(name));
             }
             let entry = serde_json::to_string(&entry).map_err(Error::store)?;
-            transaction.open_table(CATALOG).map_err(Error::store)?.insert(&*name, &*entry).map_err(Error::store)?;
-            transaction.open_table(rows_of(&name)).map_err(Error::store)?;
+            transaction
+                .open_table(CATALOG)
+                .map_err(Error::store)?
+                .insert(&*name, &*entry)
+                .map_err(Error::store)?;
+            transaction
+                .open_table(rows_of(&name))
+                .map_err(Error::store)?;
             transaction.commit().map_err(Error::store)
         })
         .await
@@ -78,21 +112,46 @@ impl RawStore for RedbStore {
 
     async fn open_table(&self, name: &str) -> Result<Arc<dyn RawTable>> {
         let transaction = self.0.begin_read().map_err(Error::store)?;
-        let catalog = transaction.open_table(CATALOG).map_err(|e| table_error(e, name))?;
-        let entry = catalog.get(name).map_err(Error::store)?.ok_or_else(|| Error::TableNotFound(name.to_owned()))?;
-        let Entry { families, encoding, splits } = serde_json::from_str(entry.value()).map_err(Error::store)?;
-        let file = TableFile { database: self.0.clone(), name: name.to_owned(), entry: entry.value().to_owned() };
-        Ok(Arc::new(RedbTable { file: Arc::new(file), definition: Definition { families, encoding }, splits }))
+        let catalog = transaction
+            .open_table(CATALOG)
+            .map_err(|e| table_error(e, name))?;
+        let entry = catalog
+            .get(name)
+            .map_err(Error::store)?
+            .ok_or_else(|| Error::TableNotFound(name.to_owned()))?;
+        let Entry {
+            families,
+            encoding,
+            splits,
+        } = serde_json::from_str(entry.value()).map_err(Error::store)?;
+        let file = TableFile {
+            database: self.0.clone(),
+            name: name.to_owned(),
+            entry: entry.value().to_owned(),
+        };
+        Ok(Arc::new(RedbTable {
+            file: Arc::new(file),
+            definition: Definition { families, encoding },
+            splits,
+        }))
     }
 
     async fn drop_table(&self, name: &str) -> Result<()> {
         let (database, name) = (self.0.clone(), name.to_owned());
         off_thread(move || {
             let transaction = database.begin_write().map_err(Error::store)?;
-            if transaction.open_table(CATALOG).map_err(Error::store)?.remove(&*name).map_err(Error::store)?.is_none() {
+            if transaction
+                .open_table(CATALOG)
+                .map_err(Error::store)?
+                .remove(&*name)
+                .map_err(Error::store)?
+                .is_none()
+            {
                 return Err(Error::TableNotFound(name));
             }
-            transaction.delete_table(rows_of(&name)).map_err(Error::store)?;
+            transaction
+                .delete_table(rows_of(&name))
+                .map_err(Error::store)?;
             transaction.commit().map_err(Error::store)
         })
         .await
@@ -113,7 +172,9 @@ fn table_error(error: TableError, name: &str) -> Error {
 impl TableFile {
     fn snapshot(&self) -> Result<ReadOnlyTable<Bytes, Bytes>> {
         let transaction = self.database.begin_read().map_err(Error::store)?;
-        transaction.open_table(rows_of(&self.name)).map_err(|e| table_error(e, &self.name))
+        transaction
+            .open_table(rows_of(&self.name))
+            .map_err(|e| table_error(e, &self.name))
     }
 
     fn write(&self, rows: &Rows) -> Result<()> {
@@ -121,10 +182,16 @@ impl TableFile {
         {
             // Opening a table to write would bring a dropped one back.
             let catalog = transaction.open_table(CATALOG).map_err(Error::store)?;
-            if catalog.get(&*self.name).map_err(Error::store)?.is_none_or(|entry| entry.value() != self.entry) {
+            if catalog
+                .get(&*self.name)
+                .map_err(Error::store)?
+                .is_none_or(|entry| entry.value() != self.entry)
+            {
                 return Err(Error::TableNotFound(self.name.clone()));
             }
-            let mut table = transaction.open_table(rows_of(&self.name)).map_err(Error::store)?;
+            let mut table = transaction
+                .open_table(rows_of(&self.name))
+                .map_err(Error::store)?;
             for index in rows.key_order() {
                 apply(&mut table, rows.row(index)).map_err(Error::store)?;
             }
@@ -147,12 +214,18 @@ fn apply(table: &mut redb::Table<'_, Bytes, Bytes>, row: Row<'_>) -> redb::Resul
 /// The new row and the columns that only the old one has, if there are any. Every store keeps those.
 fn with_other_columns(new: Row<'_>, old: &[u8]) -> Option<Rows> {
     let old = Row { packed: old, ..new };
-    if old.cells().map(|cell| cell.column).eq(new.cells().map(|cell| cell.column)) {
+    if old
+        .cells()
+        .map(|cell| cell.column)
+        .eq(new.cells().map(|cell| cell.column))
+    {
         return None;
     }
     let mut merged = Rows::default();
     merged.push(new);
-    let others = old.cells().filter(|cell| new.cells().all(|own| own.column != cell.column));
+    let others = old
+        .cells()
+        .filter(|cell| new.cells().all(|own| own.column != cell.column));
     others.for_each(|cell| merged.push_cell(cell));
     Some(merged)
 }
@@ -178,25 +251,37 @@ impl RawTable for RedbTable {
         let mut rows = Rows::with_capacity(keys.len(), keys.len() * 128);
         for &key in keys {
             let found = table.get(key).map_err(Error::store)?;
-            rows.push(Row { key, packed: found.as_ref().map_or(&[], |cells| cells.value()) });
+            rows.push(Row {
+                key,
+                packed: found.as_ref().map_or(&[], |cells| cells.value()),
+            });
         }
         Ok(rows)
     }
 
     async fn versions(&self, key: &[u8], _count: u32) -> Result<Rows> {
         let rows = self.get(&[key]).await?;
-        Ok(if rows.row(0).exists() { rows } else { Rows::default() })
+        Ok(if rows.row(0).exists() {
+            rows
+        } else {
+            Rows::default()
+        })
     }
 
     fn scan(&self, range: RangeScan) -> Box<dyn RangeReader> {
-        Box::new(Reader { file: self.file.clone(), range, entries: None, done: false })
+        Box::new(Reader {
+            file: self.file.clone(),
+            range,
+            entries: None,
+            done: false,
+        })
     }
 }
 
 struct Reader {
     file: Arc<TableFile>,
     range: RangeScan,
-    entries: Option<redb::Range<'static, Bytes, Bytes>>,
+    entries: Option<redb::OwnedRange<Bytes, Bytes>>,
     done: bool,
 }
 
@@ -206,21 +291,41 @@ impl RangeReader for Reader {
         let entries = match &mut self.entries {
             Some(entries) => entries,
             None => {
-                let end = self.range.end.as_deref().map_or(Bound::Unbounded, Bound::Excluded);
+                let end = self
+                    .range
+                    .end
+                    .as_deref()
+                    .map_or(Bound::Unbounded, Bound::Excluded);
                 let bounds = (Bound::Included(&self.range.start[..]), end);
-                self.entries.insert(self.file.snapshot()?.range::<&[u8]>(bounds).map_err(Error::store)?)
+                self.entries.insert(
+                    self.file
+                        .snapshot()?
+                        .range_owned(bounds)
+                        .map_err(Error::store)?,
+                )
             }
         };
         // Larger reads gain nothing here, and would leave the CPU's cache before they are merged.
         let most = want.rows.min(256);
         let mut rows = Rows::with_capacity(most, most * 64);
         while rows.len() < most && rows.byte_len() <= want.bytes {
-            let Some(entry) = (if self.range.backwards { entries.next_back() } else { entries.next() }) else {
+            let Some(entry) = (if self.range.backwards {
+                entries.next_back()
+            } else {
+                entries.next()
+            }) else {
                 self.done = true;
                 break;
             };
             let (key, cells) = entry.map_err(Error::store)?;
-            rows.push(Row { key: key.value(), packed: if self.range.keys_only { &[] } else { cells.value() } });
+            rows.push(Row {
+                key: key.value(),
+                packed: if self.range.keys_only {
+                    &[]
+                } else {
+                    cells.value()
+                },
+            });
         }
         Ok(rows)
     }

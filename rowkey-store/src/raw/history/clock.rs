@@ -31,18 +31,28 @@ pub(super) async fn stamp<'a>(keys: impl Iterator<Item = (&'a [u8], bool)>) -> u
 }
 
 fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_millis() as u64
 }
 
 impl Clock {
     fn try_stamp(&mut self, now: u64, keys: &[(&[u8], bool)]) -> Option<u64> {
         if now > self.millis {
-            *self = Self { millis: now, sealed: HashSet::new() };
+            *self = Self {
+                millis: now,
+                sealed: HashSet::new(),
+            };
         }
         if keys.iter().any(|&(key, _)| self.sealed.contains(key)) {
             return None;
         }
-        self.sealed.extend(keys.iter().filter(|(_, seals)| *seals).map(|&(key, _)| key.into()));
+        self.sealed.extend(
+            keys.iter()
+                .filter(|(_, seals)| *seals)
+                .map(|&(key, _)| key.into()),
+        );
         Some(self.millis)
     }
 
@@ -50,7 +60,10 @@ impl Clock {
     fn leave_if_ahead(&mut self, now: u64) {
         const SET_BACK_MILLIS: u64 = 1000;
         if self.millis > now + SET_BACK_MILLIS {
-            *self = Self { millis: self.millis + 1, sealed: HashSet::new() };
+            *self = Self {
+                millis: self.millis + 1,
+                sealed: HashSet::new(),
+            };
         }
     }
 }
