@@ -1,0 +1,303 @@
+//! Renders an unsigned number as big-endian bytes, decimal digits or hex digits, eight to a register.
+
+use crate::codec::{Reader, Writer};
+use crate::error::Cause;
+use crate::schema::Radix;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    pub radix: Radix,
+    pub reverse: bool,
+    pub reverse_bits: bool,
+    pub desc: bool,
+    /// Whether values can pass `u64::MAX`. Dividing those is slow.
+    pub wide: bool,
+}
+
+impl Style {
+    pub const fn plain(radix: Radix) -> Self {
+        Self {
+            radix,
+            reverse: false,
+            reverse_bits: false,
+            desc: false,
+            wide: true,
+        }
+    }
+}
+
+impl Radix {
+    pub(crate) const fn base(self) -> u32 {
+        match self {
+            Self::Bytes => 256,
+            Self::Decimal => 10,
+            Self::Hex => 16,
+        }
+    }
+}
+
+pub(crate) const fn digits_in(value: u128, radix: Radix) -> usize {
+    match radix {
+        _ if value == 0 => 1,
+        Radix::Decimal if value <= u64::MAX as u128 => (value as u64).ilog10() as usize + 1,
+        Radix::Decimal => value.ilog10() as usize + 1,
+        Radix::Hex => value.ilog2() as usize / 4 + 1,
+        Radix::Bytes => value.ilog2() as usize / 8 + 1,
+    }
+}
+
+const GROUP: u64 = 100_000_000;
+
+const fn each(byte: u8) -> u64 {
+    u64::from_ne_bytes([byte; 8])
+}
+
+/// Fills `out` with the low digits of `value`.
+///
+/// A group is eight digits, one a byte, with the most significant in the lowest byte.
+#[inline(always)]
+pub(crate) fn write(mut value: u128, style: Style, out: &mut [u8]) {
+    let mut left = out.len();
+    while left > 0 {
+        let count = left.min(8);
+        let group;
+        (value, group) = match style.radix {
+            Radix::Bytes => (value >> 64, (value as u64).swap_bytes()),
+            Radix::Hex => (value >> 32, hex_group(value as u32)),
+            Radix::Decimal => {
+                let (rest, low) = match style.wide && value > u128::from(u64::MAX) {
+                    true => (
+                        value / u128::from(GROUP),
+                        (value % u128::from(GROUP)) as u64,
+                    ),
+                    false => (u128::from(value as u64 / GROUP), value as u64 % GROUP),
+                };
+                (rest, decimal_group(low, count))
+            }
+        };
+        let group = spell(complement(group, style), style.radix);
+        if style.reverse || style.reverse_bits {
+            let at = out.len() - left;
+            out[at..at + count].copy_from_slice(&mirror_bits(group, style).to_be_bytes()[..count]);
+        } else {
+            out[left - count..left].copy_from_slice(&group.to_le_bytes()[8 - count..]);
+        }
+        left -= count;
+    }
+}
+
+/// Undoes [`write()`]. A value that does not fit in 128 bits is an error.
+#[inline(always)]
+pub(crate) fn read(digits: &[u8], style: Style) -> Result<u128, Cause> {
+    let (mut value, mut done) = (0_u128, 0);
+    while done < digits.len() {
+        // The short group, if there is one, is the most significant.
+        let count = (digits.len() - done - 1) % 8 + 1;
+        let zero = spell(complement(0, style), style.radix);
+        let mut bytes = zero.to_le_bytes();
+        let group = if style.reverse || style.reverse_bits {
+            let at = digits.len() - done - count;
+            bytes[..count].copy_from_slice(&digits[at..at + count]);
+            mirror_bits(u64::from_be_bytes(bytes), style)
+        } else {
+            bytes[8 - count..].copy_from_slice(&digits[done..done + count]);
+            u64::from_le_bytes(bytes)
+        };
+        let group = complement(unspell(group, style.radix)?, style);
+        value = match style.radix {
+            Radix::Bytes => value << 64 | u128::from(group.swap_bytes()),
+            Radix::Hex if value >> 96 != 0 => return Err(Cause::TOO_LARGE),
+            Radix::Hex => value << 32 | u128::from(hex_value(group)),
+            // Nineteen digits always fit in one register.
+            Radix::Decimal if done + count <= 19 => {
+                u128::from(value as u64 * GROUP + decimal_value(group))
+            }
+            Radix::Decimal => value
+                .checked_mul(u128::from(GROUP))
+                .and_then(|high| high.checked_add(u128::from(decimal_value(group))))
+                .ok_or(Cause::TOO_LARGE)?,
+        };
+        done += count;
+    }
+    Ok(value)
+}
+
+/// Renders at the type's full `width`, which is a constant, and keeps the digits that count.
+#[inline(always)]
+pub(crate) fn write_unpadded(
+    value: u128,
+    style: Style,
+    width: usize,
+    out: &mut Writer<'_>,
+) -> Result<(), Cause> {
+    let mut padded = [0; 40];
+    write(value, style, &mut padded[..width]);
+    let digits = &padded[width - digits_in(value, style.radix)..width];
+    crate::simd::copy(digits, out.take(digits.len())?, 0, crate::simd::Stop::NEVER);
+    Ok(())
+}
+
+#[inline]
+pub(crate) fn read_unpadded(input: &mut Reader<'_>, style: Style) -> Result<u128, Cause> {
+    let base = style.radix.base();
+    let mut value = 0_u128;
+    let mut len = 0;
+    for &byte in input.rest {
+        let Some(digit) = char::from(byte)
+            .to_digit(base)
+            .filter(|_| !byte.is_ascii_uppercase())
+        else {
+            break;
+        };
+        value = match len {
+            1 if value == 0 => return Err(Cause::INVALID),
+            ..16 => u128::from(value as u64 * u64::from(base) + u64::from(digit)),
+            _ => value
+                .checked_mul(base.into())
+                .and_then(|high| high.checked_add(digit.into()))
+                .ok_or(Cause::TOO_LARGE)?,
+        };
+        len += 1;
+    }
+    match input.take(len.max(1))? {
+        _ if len == 0 => Err(Cause::BAD_DIGIT),
+        _ => Ok(value),
+    }
+}
+
+#[inline(always)]
+fn complement(group: u64, style: Style) -> u64 {
+    if style.desc {
+        each((style.radix.base() - 1) as u8) - group
+    } else {
+        group
+    }
+}
+
+/// Reverses the bits within each byte.
+#[inline(always)]
+fn mirror_bits(group: u64, style: Style) -> u64 {
+    if style.reverse_bits {
+        group.reverse_bits().swap_bytes()
+    } else {
+        group
+    }
+}
+
+/// Splits `value`, which has at most `count` digits, by halves in all lanes at once.
+#[inline(always)]
+fn decimal_group(value: u64, count: usize) -> u64 {
+    let fours = if count <= 4 {
+        value << 32
+    } else {
+        (value / 10_000) | (value % 10_000) << 32
+    };
+    let hundreds = if count <= 2 {
+        0
+    } else {
+        ((fours * 10_486) >> 20) & 0x7F_0000_007F
+    };
+    let twos = hundreds | (fours - hundreds * 100) << 16;
+    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | (twos - tens * 10) << 8
+}
+
+#[inline(always)]
+fn decimal_value(group: u64) -> u64 {
+    let twos = (group.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_FFFF_0000_FFFF;
+    fours.wrapping_mul(1 + (10_000 << 32)) >> 32
+}
+
+#[inline(always)]
+fn hex_group(value: u32) -> u64 {
+    let value = u64::from(value);
+    let fours = (value | value << 16) & 0x0000_FFFF_0000_FFFF;
+    let twos = (fours | fours << 8) & 0x00FF_00FF_00FF_00FF;
+    ((twos | twos << 4) & each(0x0F)).swap_bytes()
+}
+
+#[inline(always)]
+fn hex_value(group: u64) -> u32 {
+    let ones = group.swap_bytes();
+    let twos = (ones | ones >> 4) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos | twos >> 8) & 0x0000_FFFF_0000_FFFF;
+    (fours | fours >> 16) as u32
+}
+
+#[inline(always)]
+fn spell(group: u64, radix: Radix) -> u64 {
+    match radix {
+        Radix::Bytes => group,
+        Radix::Decimal => group | each(b'0'),
+        Radix::Hex => {
+            group + each(b'0') + (((group + each(6)) >> 4) & each(1)) * u64::from(b'a' - b'9' - 1)
+        }
+    }
+}
+
+#[inline(always)]
+fn unspell(spelled: u64, radix: Radix) -> Result<u64, Cause> {
+    let (group, valid) = match radix {
+        Radix::Bytes => (spelled, true),
+        Radix::Decimal => {
+            let group = spelled ^ each(b'0');
+            (
+                group,
+                (group | group.wrapping_add(each(6))) & each(0xF0) == 0,
+            )
+        }
+        Radix::Hex => {
+            let group = ((spelled & each(0x0F)) + ((spelled >> 6) & each(1)) * 9) & each(0x0F);
+            (group, spell(group, radix) == spelled)
+        }
+    };
+    if valid {
+        Ok(group)
+    } else {
+        Err(Cause::BAD_DIGIT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::{format, vec};
+
+    use super::*;
+
+    #[test]
+    fn digits_agree_with_the_standard_formatter() {
+        for value in (0..128).flat_map(|bits| {
+            [
+                1 << bits,
+                u128::MAX >> bits,
+                0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C834 >> bits,
+            ]
+        }) {
+            for (radix, text) in [
+                (Radix::Decimal, format!("{value}")),
+                (Radix::Hex, format!("{value:x}")),
+            ] {
+                let mut out = vec![0; digits_in(value, radix)];
+                write(value, Style::plain(radix), &mut out);
+                assert_eq!(out, text.as_bytes());
+                assert_eq!(read(&out, Style::plain(radix)), Ok(value));
+            }
+        }
+    }
+
+    #[test]
+    fn only_digits_are_read() {
+        for byte in 0..=255_u8 {
+            let text = [b'1', byte, b'2'];
+            assert_eq!(
+                read(&text, Style::plain(Radix::Decimal)).is_ok(),
+                byte.is_ascii_digit()
+            );
+            assert_eq!(
+                read(&text, Style::plain(Radix::Hex)).is_ok(),
+                b"0123456789abcdef".contains(&byte)
+            );
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Which buckets a span visits.
+
+use alloc::vec::Vec;
+
+use super::span::Span;
+use crate::key::{Head, RowKey};
+use crate::layout::Input;
+use crate::salt;
+
+/// With more periods than this, a scan visits every bucket: a hash would hit them all anyway.
+const MOST_PERIODS: usize = 16_384;
+
+#[derive(Clone, Copy)]
+pub(super) enum Buckets {
+    All,
+    One(u128),
+    /// Those of the periods between two seconds on the field's clock, both included.
+    Periods {
+        first: i64,
+        last: i64,
+    },
+}
+
+/// The membership of 256 buckets.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Window([u64; 4]);
+
+const WINDOW: u32 = 256;
+
+impl Window {
+    /// Returns whether the bucket is new.
+    fn insert(&mut self, bucket: u32) -> bool {
+        let is_new = !self.contains(bucket);
+        self.0[(bucket % WINDOW / 64) as usize] |= 1 << (bucket % 64);
+        is_new
+    }
+
+    #[inline]
+    fn contains(&self, bucket: u32) -> bool {
+        self.0[(bucket % WINDOW / 64) as usize] >> (bucket % 64) & 1 == 1
+    }
+}
+
+/// The buckets that a caller chose. Only numbers above 255 need the heap.
+#[derive(Clone, Default)]
+pub(super) struct BucketSet {
+    first: Window,
+    later: Vec<Window>,
+}
+
+impl BucketSet {
+    #[inline]
+    pub fn contains(&self, bucket: u32) -> bool {
+        match (bucket / WINDOW).checked_sub(1) {
+            None => self.first.contains(bucket),
+            Some(index) => self
+                .later
+                .get(index as usize)
+                .is_some_and(|window| window.contains(bucket)),
+        }
+    }
+}
+
+impl FromIterator<u32> for BucketSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(buckets: I) -> Self {
+        let mut set = Self::default();
+        for bucket in buckets {
+            let index = (bucket / WINDOW) as usize;
+            set.later
+                .resize(set.later.len().max(index), Window::default());
+            if index == 0 {
+                &mut set.first
+            } else {
+                &mut set.later[index - 1]
+            }
+            .insert(bucket);
+        }
+        set
+    }
+}
+
+/// Walks a span's buckets upward. It finds those of periods a window at a time, which needs no heap.
+#[derive(Clone)]
+pub(super) struct BucketCursor {
+    next: u32,
+    periods: Window,
+}
+
+impl BucketCursor {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            next: 0,
+            periods: Window::default(),
+        }
+    }
+
+    /// The next salt.
+    #[inline(always)]
+    pub fn next<K: RowKey>(&mut self, span: &Span<K>, only: Option<&BucketSet>) -> Option<u128> {
+        let is_chosen = |bucket| only.is_none_or(|only| only.contains(bucket));
+        if let Buckets::One(salt) = span.buckets {
+            return (core::mem::replace(&mut self.next, 1) == 0 && is_chosen(salt as u32))
+                .then_some(salt);
+        }
+        while self.next < Head::<K>::SALT.and_then(|salt| salt.buckets).unwrap_or(1) {
+            let bucket = self.next;
+            self.next += 1;
+            if let (Buckets::Periods { first, last }, true) =
+                (span.buckets, const { K::LAYOUT.has_period_last() })
+            {
+                if bucket % WINDOW == 0 {
+                    self.periods =
+                        window_of_periods::<K>(&span.hasher, &span.low, first, last, bucket);
+                }
+                if !self.periods.contains(bucket) {
+                    continue;
+                }
+            }
+            if is_chosen(bucket) {
+                return Some(bucket.into());
+            }
+        }
+        None
+    }
+}
+
+/// Which of the 256 buckets from `start` on hold a period between `second` and `last`.
+fn window_of_periods<K: RowKey>(
+    hasher: &K::Hasher,
+    pinned: &[u8],
+    mut second: i64,
+    last: i64,
+    start: u32,
+) -> Window {
+    let every = Window([u64::MAX; 4]);
+    let (Input::Period(period), Some(clock)) = (
+        const { K::LAYOUT.fields()[K::LAYOUT.salt_settles_at()].input },
+        const { K::LAYOUT.fields()[K::LAYOUT.salt_settles_at()].clock() },
+    ) else {
+        return every;
+    };
+    let mut missing = (K::LAYOUT.buckets().unwrap_or(1) - start).min(WINDOW);
+    let mut window = Window::default();
+    for _ in 0..MOST_PERIODS {
+        if second > last || missing == 0 {
+            return window;
+        }
+        let mut hasher = hasher.clone();
+        let bucket = clock.period_number(period, second).and_then(|number| {
+            salt::feed_period::<K>(&mut hasher, period, number)?;
+            salt::finish::<K>(hasher, None, pinned, Some(number))
+        });
+        match bucket.map(|bucket| bucket as u32) {
+            Ok(bucket) if (start..start + WINDOW).contains(&bucket) => {
+                missing -= u32::from(window.insert(bucket))
+            }
+            Ok(_) => {}
+            Err(_) => return every,
+        }
+        second = clock.next_period(period, second);
+    }
+    every
+}

@@ -1,0 +1,211 @@
+//! Scans: from logical conditions to exact byte ranges, and from those ranges' rows back to one order.
+
+mod buckets;
+mod merge;
+mod plan;
+mod range;
+mod rows;
+mod span;
+pub(crate) mod stage;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use self::buckets::{BucketCursor, BucketSet};
+pub use self::merge::{Merge, Need, Step};
+pub use self::range::{KeyRange, Ranges};
+pub use self::rows::Row;
+use self::span::{Side, Span};
+use crate::buf::KeyBuf;
+use crate::error::{Cause, EncodeError};
+use crate::key::{Head, RowKey};
+
+/// The keys of `K` that match some conditions. [`RowKey::scan`] starts one.
+///
+/// A scan that is still open to more fields dereferences to this type, and converts to it with `.into()`.
+#[must_use = "a scan reads nothing by itself; hand its ranges to a store"]
+pub struct Scan<K: RowKey> {
+    /// Held apart from `more`, so that a scan of one interval needs no heap.
+    first: Option<Span<K>>,
+    more: Vec<Span<K>>,
+    only: Option<BucketSet>,
+    backwards: bool,
+    /// How many leading bytes the merge need not compare.
+    shared: usize,
+    /// Whether each span is one whole key, or why a value was refused.
+    whole_keys: Result<bool, EncodeError>,
+}
+
+impl<K: RowKey> Scan<K> {
+    /// Every key of `K`.
+    #[inline(always)]
+    pub fn all() -> Self {
+        Self {
+            first: Some(Span::all()),
+            more: Vec::new(),
+            only: None,
+            backwards: false,
+            shared: Head::<K>::LEN,
+            whole_keys: Ok(false),
+        }
+    }
+
+    /// The byte ranges to read: ascending, disjoint, and none empty. A scan that matches nothing has none.
+    #[inline(always)]
+    pub fn ranges(&self) -> Ranges<K> {
+        Ranges::new(self.clone())
+    }
+
+    /// Whether `key` lies in one of the ranges.
+    #[must_use]
+    pub fn contains(&self, key: &[u8]) -> bool {
+        self.ranges().any(|range| range.contains(key))
+    }
+
+    /// The same rows in the opposite order. The ranges still ascend; a merge reads each from its end.
+    pub fn backwards(&self) -> Self {
+        Self {
+            backwards: !self.backwards,
+            ..self.clone()
+        }
+    }
+
+    /// Whether rows come in the reverse of key order.
+    #[must_use]
+    pub fn is_backwards(&self) -> bool {
+        self.backwards
+    }
+
+    /// The rows that a merge of this scan gives after the one at `last_key`: the next page.
+    ///
+    /// Call [`backwards`](Self::backwards) first, not after. Whatever the bytes, the scan never widens.
+    pub fn resume_after(&self, last_key: &[u8]) -> Self {
+        // Only a stored salt lets rows of two buckets tie.
+        let side = match K::LAYOUT
+            .bucket_of(last_key)
+            .filter(|_| K::LAYOUT.has_stored_bucket())
+        {
+            Some(bucket) => Side::AfterKeyBelow(bucket + u32::from(!self.backwards)),
+            None if self.backwards => Side::Before,
+            None => Side::AfterKey,
+        };
+        let mut scan = Self {
+            whole_keys: self.whole_keys.map(|_| false),
+            ..self.clone()
+        };
+        scan.narrow(|span| {
+            span.resume(last_key, side, self.backwards);
+            true
+        });
+        scan
+    }
+
+    /// Only the rows in these buckets, so that workers can share a scan. A key with no salt is all in bucket 0.
+    ///
+    /// An MD5 prefix of more than 256 values has no buckets, and then this does not build.
+    pub fn buckets(&self, buckets: impl IntoIterator<Item = u32>) -> Self {
+        const {
+            assert!(
+                !K::LAYOUT.is_salted() || K::LAYOUT.buckets().is_some(),
+                "an MD5 prefix of more than 256 values has no buckets to choose from; share the scan by its `ranges()`"
+            );
+        };
+        let count = K::LAYOUT.buckets().unwrap_or(1);
+        let is_allowed = |bucket: &u32| {
+            *bucket < count && self.only.as_ref().is_none_or(|only| only.contains(*bucket))
+        };
+        Self {
+            only: Some(buckets.into_iter().filter(is_allowed).collect()),
+            ..self.clone()
+        }
+    }
+
+    /// The one key of a scan with every field pinned: the bytes that `encode` would give.
+    ///
+    /// # Errors
+    ///
+    /// If a pinned value cannot be stored, or [`Cause::NOT_ONE_KEY`] if the scan has no key or several.
+    #[inline(always)]
+    pub fn key(&self) -> Result<KeyBuf<K::Storage>, EncodeError> {
+        let mut salts = BucketCursor::new();
+        if let (true, Some(span), []) = (self.whole_keys?, &self.first, &self.more[..]) {
+            if let (Some(salt), None) = (
+                salts.next(span, self.only.as_ref()),
+                salts.next(span, self.only.as_ref()),
+            ) {
+                return Ok(span.key(salt));
+            }
+        }
+        Err(EncodeError {
+            field: Head::<K>::LAST_NAME,
+            cause: Cause::NOT_ONE_KEY,
+        })
+    }
+
+    /// Changes each span, and drops those for which `keep` is false.
+    #[inline(always)]
+    fn narrow(&mut self, mut keep: impl FnMut(&mut Span<K>) -> bool) {
+        if let Some(span) = &mut self.first {
+            if !keep(span) {
+                self.first = None;
+            }
+        }
+        if !self.more.is_empty() {
+            // By value, so that a scan with one span can stay in registers.
+            self.more = retained(core::mem::take(&mut self.more), keep);
+        }
+    }
+
+    /// Replaces each span by those that `split` makes of it.
+    fn split<S: IntoIterator<Item = Span<K>>>(&mut self, split: impl FnMut(Span<K>) -> S) {
+        let mut spans = self
+            .first
+            .take()
+            .into_iter()
+            .chain(core::mem::take(&mut self.more))
+            .flat_map(split);
+        self.first = spans.next();
+        self.more = spans.collect();
+    }
+}
+
+#[cold]
+fn retained<T>(mut items: Vec<T>, keep: impl FnMut(&mut T) -> bool) -> Vec<T> {
+    items.retain_mut(keep);
+    items
+}
+
+impl<K: RowKey> Clone for Scan<K> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let more = if self.more.is_empty() {
+            Vec::new()
+        } else {
+            self.more.clone()
+        };
+        Self {
+            first: self.first.clone(),
+            more,
+            only: self.only.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<K: RowKey> From<&Self> for Scan<K> {
+    fn from(scan: &Self) -> Self {
+        scan.clone()
+    }
+}
+
+impl<K: RowKey> fmt::Debug for Scan<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Scan<{}> {}",
+            K::LAYOUT.name(),
+            if self.backwards { "backwards " } else { "" }
+        )?;
+        f.debug_list().entries(self.ranges()).finish()
+    }
+}
