@@ -1,0 +1,48 @@
+//! Collects mistakes, so that one compilation reports them all.
+
+use std::fmt::Display;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+
+#[derive(Default)]
+pub struct Errors(Vec<syn::Error>);
+
+impl Errors {
+    pub fn push(&mut self, error: syn::Error) {
+        self.0.push(error);
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    pub fn at(&mut self, span: Span, message: impl Display) {
+        self.push(syn::Error::new(span, message));
+    }
+
+    pub fn on(&mut self, tokens: impl ToTokens, message: impl Display) {
+        self.push(syn::Error::new_spanned(tokens, message));
+    }
+
+    /// Reports `message` if the attribute is there.
+    pub fn refuse(&mut self, attribute: Option<Span>, message: impl Display) {
+        if let Some(span) = attribute {
+            self.at(span, message);
+        }
+    }
+
+    /// Runs `check`, and also returns whether it found no mistake.
+    pub fn watch<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let before = self.0.len();
+        (check(self), self.0.len() == before)
+    }
+
+    pub fn ahead_of(self, expansion: TokenStream) -> TokenStream {
+        self.0
+            .into_iter()
+            .map(syn::Error::into_compile_error)
+            .chain([expansion])
+            .collect()
+    }
+}

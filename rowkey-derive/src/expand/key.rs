@@ -1,0 +1,179 @@
+//! The `RowKey` impl, and the struct's own `to_array` and `read_<field>`.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+
+use super::layout::{hash, hasher, layout};
+use super::{codec, docs, in_own_scope, number, record, scan};
+use crate::attr::{Hash, value};
+use crate::model::{Key, lifetimes};
+use crate::types::{applied, ends, with_lifetime};
+
+pub fn key(key: &Key) -> TokenStream {
+    let own_name = &key.input.ident;
+    let record = value(&key.attrs.key).map(|name| record::KeyStruct::new(key, name));
+    let own_type = applied(own_name, &lifetimes(key.input));
+    let (key_name, key_type) = record
+        .as_ref()
+        .map_or((own_name, own_type.clone()), |record| {
+            (record.name, record.applied())
+        });
+    let layout = layout(key, key_name, &with_lifetime(&key_type, "static"));
+    let stages = scan::stages(key);
+    let (generics, _, bounds) = key.input.generics.split_for_impl();
+    let own_impls = impls(
+        key,
+        &quote!(#generics),
+        &quote!(#own_type #bounds),
+        &key_type,
+    );
+    let key_impls = record.as_ref().map(|record| {
+        let (impls, companions) = (
+            impls(key, &record.generics(), &key_type, &key_type),
+            record.impls(),
+        );
+        quote!(#impls #companions)
+    });
+    let scope = in_own_scope(
+        &key.attrs.crate_path(),
+        quote!(#layout #stages #own_impls #key_impls),
+    );
+    let definition = record.map(|record| record.definition());
+    quote!(#definition #scope)
+}
+
+fn impls(
+    key: &Key,
+    generics: &TokenStream,
+    target: &TokenStream,
+    key_type: &TokenStream,
+) -> TokenStream {
+    let decoded = with_lifetime(key_type, "__k");
+    let constructor = value(&key.attrs.key).unwrap_or(&key.input.ident);
+    let indices: Vec<_> = (0..key.fields.len()).map(number).collect();
+    let members: Vec<_> = key.fields.iter().map(|field| &field.member).collect();
+    let codecs: Vec<_> = key.fields.iter().map(codec).collect();
+    let bucket: Vec<_> = key.bucket.iter().map(|bucket| &bucket.member).collect();
+    let (stage, hasher, custom) = (scan::stage_name(key), hasher(key), custom_hash(key));
+    let (layout_doc, scan_doc, own_methods) =
+        (docs::layout(key), docs::scan(key), own_methods(key));
+    quote! {
+        #[automatically_derived]
+        impl #generics __rk::RowKey for #target {
+            type Key<'__k> = #decoded;
+            type Storage = <__rk::Room<{ __LAYOUT.max_len() }, { __LAYOUT.is_inline() }> as __rk::Choose>::Storage;
+            type ScanStart = #stage<Self, 0, { __rk::state::SCAN }>;
+            type Hasher = #hasher;
+            const LAYOUT: &'static __rk::Layout = __LAYOUT;
+
+            #[doc = #scan_doc]
+            #[inline(always)]
+            fn scan() -> Self::ScanStart {
+                #stage(__rk::Stage::__start())
+            }
+
+            #[inline(always)]
+            fn __visit<__V: __rk::FieldVisitor<Self>>(&self, __visitor: &mut __V) -> __rk::Result<(), __rk::EncodeError> {
+                #(__rk::FieldVisitor::field::<#indices, #codecs>(__visitor, <#codecs as __rk::Field>::view(&self.#members))?;)*
+                __rk::Ok(())
+            }
+
+            #[inline(always)]
+            fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, Self>) -> __rk::Result<Self::Key<'__k>, __rk::DecodeError> {
+                __rk::Ok(#constructor { #(#bucket: __fields.bucket(),)* #(#members: __fields.field::<#indices, #codecs>()?),* })
+            }
+
+            #(
+                #[inline(always)]
+                fn __bucket(&self) -> __rk::u32 {
+                    __rk::BucketField::number(&self.#bucket)
+                }
+            )*
+
+            #custom
+        }
+
+        #[doc = #layout_doc]
+        impl #generics #target {
+            #own_methods
+        }
+    }
+}
+
+fn own_methods(key: &Key) -> TokenStream {
+    let vis = &key.input.vis;
+    let calls = key.fields.iter().enumerate().map(|(index, field)| {
+        let (index, codec) = (number(index), codec(field));
+        quote!(read_field::<Self, #index, #codec>)
+    });
+    let calls = key
+        .bucket
+        .iter()
+        .map(|_| quote!(read_bucket::<Self, _>))
+        .chain(calls);
+    let readers = key.all_fields().zip(calls).map(|(field, call)| {
+        let (name, ty) = (format_ident!("read_{}", field.name()), with_lifetime(&field.syntax.ty, "__k"));
+        let doc = format!("Reads `{}` from an encoded key, without decoding the other fields or checking the salt.", field.name());
+        quote! {
+            #[doc = #doc]
+            #[inline]
+            #vis fn #name<'__k>(__key: &'__k [__rk::u8]) -> __rk::Result<#ty, __rk::DecodeError> {
+                __rk::#call(__key)
+            }
+        }
+    });
+    quote! {
+        #(#readers)*
+
+        /// The key as an array. It can be called only if the width is fixed and every value encodes.
+        #[inline]
+        #[must_use]
+        #vis fn to_array(&self) -> [__rk::u8; __LAYOUT.min_len()]
+        where
+            for<'__never> __rk::Flag<{ __LAYOUT.is_infallible() }>: __rk::Infallible,
+        {
+            __rk::to_array(self)
+        }
+    }
+}
+
+/// Nests one closure for each input, since each may live only as long as its closure runs.
+fn custom_hash(key: &Key) -> Option<TokenStream> {
+    let (Hash::Custom(path), true) = (hash(key), key.salt_is_sound) else {
+        return None;
+    };
+    let inputs: Vec<_> = key
+        .fields
+        .iter()
+        .enumerate()
+        .filter_map(|(index, field)| Some((index, field, key.input(field)?)))
+        .collect();
+    let span = ends(path).0;
+    let names: Vec<_> = inputs
+        .iter()
+        .map(|(index, ..)| format_ident!("__input{index}", span = span))
+        .collect();
+    let whole = inputs
+        .is_empty()
+        .then(|| quote!(__rk::whole_input::<Self>(__key)));
+    let call = quote_spanned!(span=> __rk::Ok(#path(#(#names),* #whole)));
+    let body = inputs.iter().zip(&names).rev().fold(call, |inner, ((index, field, input), name)| {
+        let (index, codec, member) = (number(*index), codec(field), &field.member);
+        match input.period {
+            Some(_) => quote!({
+                let #name = __rk::period_input::<Self, #index, #codec>(__key, __period)?;
+                #inner
+            }),
+            None => quote!({
+                let __known = __value.map(|__value| <#codec as __rk::Field>::view(&__value.#member));
+                __rk::lend_input::<Self, #index, #codec>(__known, __key, |#name| #inner)
+            }),
+        }
+    });
+    Some(quote! {
+        #[inline]
+        fn __custom(__value: __rk::Option<&Self>, __key: &[__rk::u8], __period: __rk::Option<__rk::u64>) -> __rk::Result<__rk::u32, __rk::Cause> {
+            #body
+        }
+    })
+}
