@@ -69,11 +69,6 @@ impl<V: Serialize + DeserializeOwned> Codec<V> {
         ))
     }
 
-    /// The names of the fields that have a column.
-    pub fn fields(&self) -> &'static [&'static str] {
-        self.columns.fields
-    }
-
     /// How many puts of such a value the table keeps whole.
     pub fn versions(&self) -> u32 {
         self.columns.versions

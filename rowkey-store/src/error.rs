@@ -8,6 +8,9 @@ pub enum Error {
     /// A URL, a name, an option or a value was refused, and nothing was written.
     #[error("{0}")]
     Invalid(String),
+    /// A key holds a value that its layout cannot store.
+    #[error(transparent)]
+    Key(#[from] rowkey_core::EncodeError),
     /// There is no such table.
     #[error("table `{0}` does not exist")]
     TableNotFound(String),

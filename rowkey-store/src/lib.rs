@@ -1,13 +1,66 @@
-//! Typed tables with derived row keys, on redb and HBase.
+//! Typed tables with derived row keys. Develop on an embedded database, and deploy on a cluster by changing a URL.
+//!
+//! | feature | URL |
+//! |---|---|
+//! | `redb` | `redb:PATH` |
+//! | `hbase` | `hbase://host:port[,host:port]` |
+//!
+//! ```no_run
+//! use rowkey::RowKey;
+//! use rowkey_store::{Schema, Store, Table};
+//!
+//! #[derive(RowKey)]
+//! #[rowkey(salt(buckets = 16, by(caller)))]
+//! struct Call {
+//!     caller: u64,
+//!     #[rowkey(reverse_timestamp)]
+//!     at: i64,
+//! }
+//!
+//! #[derive(serde::Serialize, serde::Deserialize)]
+//! struct Details {
+//!     seconds: i32,
+//! }
+//!
+//! # async fn run() -> rowkey_store::Result<()> {
+//! let store = Store::open("redb:calls.redb").await?;
+//! let schema = Schema::of::<Call>().regions(16);
+//! let calls: Table<Call, Details> = store.open_or_create_table("calls", &schema).await?;
+//! calls.put(&Call { caller: 7, at: 100 }, &Details { seconds: 42 }).await?;
+//!
+//! let mut rows = calls.scan(&Call::scan().caller(7)).limit(20);
+//! while let Some((call, details)) = rows.try_next().await? {
+//!     println!("{} s at {}", details.seconds, call.at);
+//! }
+//! # Ok(())
+//! # }
+//! ```
 
+pub mod blocking;
 mod codec;
 mod error;
 mod family;
 pub mod json;
 pub mod raw;
+mod scan;
+mod schema;
+mod store;
 mod stores;
+mod table;
+mod value;
+mod writer;
 
 pub use codec::Numbers;
 pub use error::{Error, Result};
 pub use family::Family;
 pub use raw::Region;
+pub use scan::{Cursor, Page, RowStream};
+pub use schema::Schema;
+pub use store::Store;
+pub use table::Table;
+pub use value::{Value, Whole};
+pub use writer::Writer;
+
+#[cfg(all(doctest, feature = "redb"))]
+#[doc = include_str!("../../docs/tables.md")]
+struct Manual;

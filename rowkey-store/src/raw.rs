@@ -45,6 +45,11 @@ pub trait RawTable: Any + Send + Sync {
         Ok(())
     }
 
+    /// The size at which a writer sends its batch.
+    fn batch_bytes(&self) -> usize {
+        1 << 20
+    }
+
     /// Applies the writes, each atomically, and those to one key in order.
     ///
     /// A row with cells sets or clears those columns and leaves any others. A row without cells is a delete.

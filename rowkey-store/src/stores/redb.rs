@@ -241,6 +241,11 @@ impl RawTable for RedbTable {
         Ok(Region::between(&self.splits))
     }
 
+    /// Each commit copies every page that it touches, so few large ones cost far less than many small ones.
+    fn batch_bytes(&self) -> usize {
+        48 << 20
+    }
+
     async fn write(&self, rows: Arc<Rows>) -> Result<()> {
         let file = self.file.clone();
         off_thread(move || file.write(&rows)).await
@@ -288,6 +293,8 @@ struct Reader {
 #[async_trait]
 impl RangeReader for Reader {
     async fn read(&mut self, want: Want) -> Result<Rows> {
+        // Nothing here ever waits, so a long scan would keep the thread from other tasks.
+        tokio::task::coop::consume_budget().await;
         let entries = match &mut self.entries {
             Some(entries) => entries,
             None => {

@@ -1,0 +1,186 @@
+use std::fmt::{self, Debug};
+use std::sync::Arc;
+
+use futures_util::stream::{self, StreamExt, TryStreamExt};
+use rowkey_core::RowKey;
+
+use crate::codec::Codec;
+use crate::family::is_portable_name;
+use crate::raw::{Definition, RangeScan, RawStore, RawTable, Want};
+use crate::{Error, Region, Result, Schema, Table, Value, stores};
+
+/// A database or a cluster. It is cheap to clone.
+#[derive(Clone)]
+pub struct Store(Arc<dyn RawStore>);
+
+impl Store {
+    /// Opens `redb:PATH`, creating the file if there is none, or `hbase://host:port[,host:port]`.
+    pub async fn open(url: &str) -> Result<Self> {
+        stores::open(url).await.map(Self)
+    }
+
+    /// Wraps a store of your own.
+    pub fn from_raw(store: impl RawStore + 'static) -> Self {
+        Self(Arc::new(store))
+    }
+
+    /// Creates a table and opens it.
+    pub async fn create_table<K: RowKey, V: Value<K>>(
+        &self,
+        name: &str,
+        schema: &Schema,
+    ) -> Result<Table<K, V>> {
+        // Types that cannot open the table must not leave it behind.
+        let definition = schema.definition()?;
+        Self::codec::<K, V>(name, schema, &definition)?;
+        self.create_untyped(name, schema).await?;
+        self.open_table(name, schema).await
+    }
+
+    /// Creates a table without opening it, for callers that have a key's layout but not its type.
+    pub async fn create_untyped(&self, name: &str, schema: &Schema) -> Result<()> {
+        let points = schema.split_points()?;
+        let points: Vec<&[u8]> = points.iter().map(Vec::as_slice).collect();
+        self.0
+            .create_table(check_name(name)?, &schema.definition()?, &points)
+            .await
+    }
+
+    /// Opens a table, if it was created for the schema's key types and its encoding of values.
+    ///
+    /// Regions and the families' options are the table's own, whatever the schema says.
+    pub async fn open_table<K: RowKey, V: Value<K>>(
+        &self,
+        name: &str,
+        schema: &Schema,
+    ) -> Result<Table<K, V>> {
+        let raw = self.raw_table(name).await?;
+        if raw.definition().encoding.is_none() {
+            return Err(Error::Mismatch(format!(
+                "table `{name}` does not record its encoding, since something else created it; open it with `adopt_table`"
+            )));
+        }
+        let codec = Self::codec::<K, V>(name, schema, raw.definition())?;
+        Ok(Table::new(name, raw, codec))
+    }
+
+    /// Opens a table, and creates it first if there is none.
+    pub async fn open_or_create_table<K: RowKey, V: Value<K>>(
+        &self,
+        name: &str,
+        schema: &Schema,
+    ) -> Result<Table<K, V>> {
+        match self.open_table(name, schema).await {
+            Err(Error::TableNotFound(_)) => {}
+            opened => return opened,
+        }
+        match self.create_table(name, schema).await {
+            Err(Error::TableExists(_)) => self.open_table(name, schema).await,
+            created => created,
+        }
+    }
+
+    /// Opens a table that something else created, without altering it.
+    ///
+    /// Almost any bytes decode, so the proof that the types fit is `known`: a row that is there, with its values.
+    pub async fn adopt_table<K: RowKey, V: Value<K>>(
+        &self,
+        name: &str,
+        schema: &Schema,
+        known: &V::Row<'_>,
+    ) -> Result<Table<K, V>>
+    where
+        V::Stored: PartialEq + Debug,
+    {
+        let raw = self.raw_table(name).await?;
+        let codec = Self::codec::<K, V>(name, schema, raw.definition())?;
+        let table = Table::new(name, raw, codec);
+        table.check_known_row(known).await?;
+        Ok(table)
+    }
+
+    fn codec<K: RowKey, V: Value<K>>(
+        name: &str,
+        schema: &Schema,
+        definition: &Definition,
+    ) -> Result<Codec<V::Stored>> {
+        schema.check_key_type(K::LAYOUT)?;
+        let encoding = match &definition.encoding {
+            Some(recorded) => schema.check_against(name, recorded)?,
+            None => schema.assume_for(definition),
+        };
+        Codec::new(
+            encoding.numbers,
+            &encoding.default_family,
+            &definition.families,
+        )
+    }
+
+    /// Deletes a table with all its rows.
+    pub async fn drop_table(&self, name: &str) -> Result<()> {
+        self.0.drop_table(check_name(name)?).await
+    }
+
+    /// Any table's regions, in key order.
+    pub async fn regions(&self, name: &str) -> Result<Vec<Region>> {
+        self.raw_table(name).await?.regions().await
+    }
+
+    /// Any table's regions, each with its number of rows. This reads every key.
+    pub async fn count_rows(&self, name: &str) -> Result<Vec<(Region, u64)>> {
+        const REGIONS_AT_ONCE: usize = 8;
+        let raw = self.raw_table(name).await?;
+        let counts: Vec<_> = raw
+            .regions()
+            .await?
+            .into_iter()
+            .map(|region| count_region(&*raw, region))
+            .collect();
+        stream::iter(counts)
+            .buffered(REGIONS_AT_ONCE)
+            .try_collect()
+            .await
+    }
+
+    /// Any table in plain bytes, with no check of its encoding.
+    pub async fn raw_table(&self, name: &str) -> Result<Arc<dyn RawTable>> {
+        self.0.open_table(check_name(name)?).await
+    }
+}
+
+async fn count_region(table: &dyn RawTable, region: Region) -> Result<(Region, u64)> {
+    let range = RangeScan {
+        start: region.start.clone(),
+        end: region.end.clone(),
+        backwards: false,
+        keys_only: true,
+    };
+    let mut reader = table.scan(range);
+    let mut rows = 0;
+    while !reader.is_done() {
+        rows += reader
+            .read(Want {
+                rows: 10_000,
+                bytes: 2 << 20,
+                last: false,
+            })
+            .await?
+            .len() as u64;
+    }
+    Ok((region, rows))
+}
+
+fn check_name(name: &str) -> Result<&str> {
+    if !name.splitn(2, ':').all(is_portable_name) {
+        return Err(Error::Invalid(format!(
+            "`{name}` is not a table name: use letters, digits and `_`, and after the first also `-` and `.`"
+        )));
+    }
+    Ok(name)
+}
+
+impl Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Store").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,305 @@
+use std::borrow::Borrow;
+use std::fmt::{self, Debug, Display};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use rowkey_core::{Cause, DecodeError, EncodeError, Printable, Record, RowKey};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::codec::Codec;
+use crate::raw::{RangeScan, RawTable, Row, Rows, Want};
+use crate::{Error, Family, Region, Result, Value, Whole, Writer};
+
+/// A table with keys `K` and values `V`, or with whole records `K` if `V` is left out. It is cheap to clone.
+pub struct Table<K: RowKey, V: Value<K> = Whole> {
+    shared: Arc<Shared<V::Stored>>,
+    key: PhantomData<fn() -> K>,
+}
+
+struct Shared<S> {
+    name: String,
+    raw: Arc<dyn RawTable>,
+    codec: Codec<S>,
+}
+
+impl<K: RowKey, V: Serialize + DeserializeOwned + 'static> Table<K, V> {
+    /// Stores a row. Once this returns, the row is durable and a get returns it.
+    pub async fn put(&self, key: &K::Key<'_>, value: &V) -> Result<()> {
+        let mut rows = Rows::default();
+        self.push_put(&mut rows, |out| key.append_to(out), value)?;
+        self.raw().write(Arc::new(rows)).await
+    }
+}
+
+impl<R: Record + Serialize + DeserializeOwned + 'static> Table<R, Whole> {
+    /// Stores a record. Once this returns, the row is durable and a get returns it.
+    pub async fn put(&self, record: &R) -> Result<()> {
+        let mut rows = Rows::default();
+        self.push_row(&mut rows, record)?;
+        self.raw().write(Arc::new(rows)).await
+    }
+}
+
+impl<K: RowKey, V: Value<K>> Table<K, V> {
+    pub(crate) fn new(name: &str, raw: Arc<dyn RawTable>, codec: Codec<V::Stored>) -> Self {
+        Self {
+            shared: Arc::new(Shared {
+                name: name.to_owned(),
+                raw,
+                codec,
+            }),
+            key: PhantomData,
+        }
+    }
+
+    /// The table's name.
+    pub fn name(&self) -> &str {
+        &self.shared.name
+    }
+
+    /// The column families, as they were when the table was opened.
+    pub fn families(&self) -> &[Family] {
+        &self.raw().definition().families
+    }
+
+    /// The regions as they are now, in key order.
+    pub async fn regions(&self) -> Result<Vec<Region>> {
+        self.raw().regions().await
+    }
+
+    /// A writer that sends its puts and deletes in batches.
+    pub fn writer(&self) -> Writer<K, V> {
+        Writer::new(self.clone())
+    }
+
+    /// Stores `(key, value)` pairs, or records, in batches. If one is refused, those before it are still stored.
+    pub async fn put_all<'k>(
+        &self,
+        rows: impl IntoIterator<Item = impl Borrow<V::Row<'k>>>,
+    ) -> Result<()> {
+        let mut writer = self.writer();
+        let mut outcome = Ok(());
+        for row in rows {
+            writer.make_room().await?;
+            outcome = self.push_row(writer.batch(), row.borrow());
+            if outcome.is_err() {
+                break;
+            }
+        }
+        writer.flush().await.and(outcome)
+    }
+
+    /// Deletes a row with all its versions, if there is one.
+    pub async fn delete(&self, key: &K::Key<'_>) -> Result<()> {
+        let mut rows = Rows::default();
+        self.push_key(&mut rows, key)?;
+        self.raw().write(Arc::new(rows)).await
+    }
+
+    /// The value or record that was last put at a key.
+    pub async fn get(&self, key: &K::Key<'_>) -> Result<Option<V::Stored>> {
+        let key = key.encode()?;
+        let rows = self.raw().get(&[&key]).await?;
+        self.decode_found(rows.row(0))
+    }
+
+    /// What [`get`](Self::get) would return for each key, in the same order.
+    pub async fn get_many<'k>(
+        &self,
+        keys: impl IntoIterator<Item = impl Borrow<K::Key<'k>>>,
+    ) -> Result<Vec<Option<V::Stored>>> {
+        let mut encoded = Rows::default();
+        keys.into_iter()
+            .try_for_each(|key| self.push_key(&mut encoded, key.borrow()))?;
+        let keys: Vec<&[u8]> = encoded.iter().map(|row| row.key).collect();
+        self.raw()
+            .get(&keys)
+            .await?
+            .iter()
+            .map(|row| self.decode_found(row))
+            .collect()
+    }
+
+    /// Looks for a key in every bucket of its random `Bucket`, and returns each find with its bucket.
+    ///
+    /// There can be several, since each put of the key may have drawn another bucket.
+    pub async fn get_in_any_bucket(&self, key: &K::Key<'_>) -> Result<Vec<(u32, V::Stored)>> {
+        let spellings: Vec<_> = K::LAYOUT.in_every_bucket(&key.encode()?).collect();
+        let rows = self
+            .raw()
+            .get(&spellings.iter().map(Vec::as_slice).collect::<Vec<_>>())
+            .await?;
+        let found = |row: Row<'_>| {
+            Ok(self
+                .decode_found(row)?
+                .map(|value| (K::LAYOUT.bucket_of(row.key).unwrap_or(0), value)))
+        };
+        rows.iter()
+            .filter_map(|row| found(row).transpose())
+            .collect()
+    }
+
+    /// The last `count` puts at a key, newest first, or as many as all of the value's families keep.
+    pub async fn versions(&self, key: &K::Key<'_>, count: u32) -> Result<Vec<V::Stored>> {
+        let key = key.encode()?;
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let rows = self
+            .raw()
+            .versions(&key, count.min(self.shared.codec.versions()))
+            .await?;
+        rows.iter()
+            .filter_map(|row| self.decode_found(row).transpose())
+            .collect()
+    }
+
+    pub(crate) fn raw(&self) -> &Arc<dyn RawTable> {
+        &self.shared.raw
+    }
+
+    pub(crate) fn push_key(&self, rows: &mut Rows, key: &K::Key<'_>) -> Result<()> {
+        rows.push_key_with(|out| key.append_to(out))?;
+        self.keep_last_if_storable(rows, Ok(()))
+    }
+
+    #[inline]
+    pub(crate) fn push_row(&self, rows: &mut Rows, row: &V::Row<'_>) -> Result<()> {
+        self.push_put(rows, |out| V::append_key(row, out), V::stored(row))
+    }
+
+    /// Adds a put, or leaves `rows` as they were.
+    #[inline]
+    pub(crate) fn push_put(
+        &self,
+        rows: &mut Rows,
+        key: impl FnOnce(&mut Vec<u8>) -> Result<(), EncodeError>,
+        value: &V::Stored,
+    ) -> Result<()> {
+        rows.push_key_with(key)?;
+        let mut encoded = self.shared.codec.encode(value, rows);
+        if V::KEY_CAN_ROUND && encoded.is_ok() {
+            encoded = self.check_comes_back_whole(rows.row(rows.len() - 1));
+        }
+        self.keep_last_if_storable(rows, encoded)
+    }
+
+    fn check_comes_back_whole(&self, row: Row<'_>) -> Result<()> {
+        let mut again = Rows::default();
+        again.push_key(row.key);
+        self.decode_found(row)?.map_or(Ok(()), |record| {
+            self.shared.codec.encode(&record, &mut again)
+        })?;
+        if again.row(0) != row {
+            return Err(Error::Invalid(
+                "the key rounds a time, which would come back rounded; to keep it exact, skip no key field in serde".to_owned(),
+            ));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn keep_last_if_storable(&self, rows: &mut Rows, encoded: Result<()>) -> Result<()> {
+        let last = rows.len() - 1;
+        encoded
+            .and_then(|()| self.raw().check(rows.row(last)))
+            .inspect_err(|_| rows.truncate(last))
+    }
+
+    #[inline]
+    pub(crate) fn decode_row<'k>(&self, row: Row<'k>) -> Result<V::Row<'k>> {
+        V::row(row.key, self.decode_cells(row)?).map_err(|e| self.bad_row(row.key, e))
+    }
+
+    fn decode_found(&self, row: Row<'_>) -> Result<Option<V::Stored>> {
+        let decode =
+            || V::complete(row.key, self.decode_cells(row)?).map_err(|e| self.bad_row(row.key, e));
+        row.exists().then(decode).transpose()
+    }
+
+    #[inline]
+    fn decode_cells(&self, row: Row<'_>) -> Result<V::Stored> {
+        self.shared
+            .codec
+            .decode(row)
+            .map_err(|in_cells| match K::decode(row.key) {
+                // A foreign key is the likelier cause of foreign cells.
+                Err(in_key) => self.bad_row(row.key, in_key),
+                Ok(_) => self.bad_row(row.key, in_cells),
+            })
+    }
+
+    #[cold]
+    fn bad_row(&self, key: &[u8], cause: impl Display) -> Error {
+        let (table, printed, explained) = (self.name(), Printable(key), K::explain(key));
+        Error::BadRow(format!(
+            "table `{table}`, row {printed}: {cause}\nthe key reads as: {explained}"
+        ))
+    }
+
+    pub(crate) async fn check_known_row(&self, known: &V::Row<'_>) -> Result<()>
+    where
+        V::Stored: PartialEq + Debug,
+    {
+        let refuse = |why: &dyn Display| {
+            Error::Mismatch(format!("cannot adopt table `{}`: {why}", self.name()))
+        };
+        let mut key = Vec::new();
+        V::append_key(known, &mut key)?;
+        let expected = V::stored(known);
+        match self
+            .decode_found(self.raw().get(&[&key]).await?.row(0))
+            .map_err(|e| refuse(&e))?
+        {
+            Some(found) if found == *expected => {}
+            Some(found) => {
+                return Err(refuse(&format_args!(
+                    "the known row reads as {found:?}, not as {expected:?}"
+                )));
+            }
+            None => {
+                return Err(refuse(&format_args!(
+                    "it has no row {}, which is how the known key encodes",
+                    Printable(&key)
+                )));
+            }
+        }
+        // A wrong hash puts one key in the right bucket by chance, but not its neighbours too.
+        let mut reader = self.raw().scan(RangeScan {
+            start: key,
+            keys_only: true,
+            ..RangeScan::default()
+        });
+        let neighbours = reader
+            .read(Want {
+                rows: 100,
+                bytes: 1 << 20,
+                last: true,
+            })
+            .await?;
+        let wrong_salt = |e: &DecodeError| e.cause() == Cause::WRONG_SALT;
+        match neighbours
+            .iter()
+            .find_map(|row| Some((row.key, K::decode(row.key).err().filter(wrong_salt)?)))
+        {
+            Some((key, error)) => Err(refuse(&self.bad_row(key, error))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl<K: RowKey, V: Value<K>> Clone for Table<K, V> {
+    fn clone(&self) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            key: PhantomData,
+        }
+    }
+}
+
+impl<K: RowKey, V: Value<K>> Debug for Table<K, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Table").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,92 @@
+use rowkey_core::{DecodeError, EncodeError, Record, RowKey};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The value type of a `Table<R>`, whose rows are whole records: structs with `#[rowkey(key = ..)]`.
+#[derive(Debug)]
+pub enum Whole {}
+
+/// What a table with keys `K` can hold: any serde struct, or [`Whole`] if `K` is a record.
+pub trait Value<K: RowKey>: 'static {
+    /// The struct whose fields are the columns, and which a get returns.
+    type Stored: Serialize + DeserializeOwned + 'static;
+    /// What a scan yields: a key and a value, or a record.
+    type Row<'k>;
+
+    /// Whether [`complete`](Self::complete) could overwrite a column's time with the key's rounded one.
+    #[doc(hidden)]
+    const KEY_CAN_ROUND: bool = false;
+
+    #[doc(hidden)]
+    fn append_key(row: &Self::Row<'_>, out: &mut Vec<u8>) -> Result<(), EncodeError>;
+    #[doc(hidden)]
+    fn stored<'r>(row: &'r Self::Row<'_>) -> &'r Self::Stored;
+    /// Fills in what only the key holds.
+    #[doc(hidden)]
+    fn complete(key: &[u8], stored: Self::Stored) -> Result<Self::Stored, DecodeError>;
+    #[doc(hidden)]
+    fn row(key: &[u8], stored: Self::Stored) -> Result<Self::Row<'_>, DecodeError>;
+}
+
+impl<K: RowKey, V: Serialize + DeserializeOwned + 'static> Value<K> for V {
+    type Stored = V;
+    type Row<'k> = (K::Key<'k>, V);
+
+    #[inline]
+    fn append_key((key, _): &Self::Row<'_>, out: &mut Vec<u8>) -> Result<(), EncodeError> {
+        key.append_to(out)
+    }
+
+    #[inline]
+    fn stored<'r>((_, value): &'r Self::Row<'_>) -> &'r V {
+        value
+    }
+
+    #[inline]
+    fn complete(_: &[u8], value: V) -> Result<V, DecodeError> {
+        Ok(value)
+    }
+
+    #[inline]
+    fn row(key: &[u8], value: V) -> Result<Self::Row<'_>, DecodeError> {
+        Ok((K::decode(key)?, value))
+    }
+}
+
+impl<R: Record + Serialize + DeserializeOwned + 'static> Value<R> for Whole {
+    type Stored = R;
+    type Row<'k> = R;
+
+    const KEY_CAN_ROUND: bool = {
+        let (mut fields, mut found) = (R::LAYOUT.fields(), false);
+        while let [field, rest @ ..] = fields {
+            (fields, found) = (rest, found || field.is_time());
+        }
+        found
+    };
+
+    #[inline]
+    fn append_key(record: &R, out: &mut Vec<u8>) -> Result<(), EncodeError> {
+        record.append_to(out)
+    }
+
+    #[inline]
+    fn stored<'r>(record: &'r Self::Row<'_>) -> &'r R {
+        record
+    }
+
+    #[inline]
+    fn complete(key: &[u8], mut record: R) -> Result<R, DecodeError> {
+        let decoded = R::decode(key)?;
+        // Columns that already give this key may hold a time more exactly than it does.
+        if !(<Self as Value<R>>::KEY_CAN_ROUND && record.encode().is_ok_and(|own| *own == *key)) {
+            record.set_key(decoded);
+        }
+        Ok(record)
+    }
+
+    #[inline]
+    fn row(key: &[u8], record: R) -> Result<R, DecodeError> {
+        <Self as Value<R>>::complete(key, record)
+    }
+}

@@ -1,0 +1,172 @@
+//! HBase's Java client reads what we wrote, and we read what it wrote.
+
+#![cfg(feature = "hbase")]
+
+mod common;
+
+use std::time::Duration;
+
+use common::{Java, cluster};
+use rowkey::{RowKey, Splits};
+use rowkey_store::blocking::{Store, Table};
+use rowkey_store::{Error, Family, Numbers, Schema};
+use serde::{Deserialize, Serialize};
+
+#[derive(RowKey, Debug, PartialEq)]
+#[rowkey(java_bytes)]
+struct Reading {
+    sensor: i32,
+    at: i64,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Measured {
+    count: i64,
+    level: f64,
+    valid: bool,
+    #[serde(rename = "x:n")]
+    note: Option<String>,
+}
+
+const NUMBERS: [(Numbers, &str); 2] = [(Numbers::Binary, "binary"), (Numbers::Text, "text")];
+
+fn store_without(table: &str) -> Store {
+    let store = Store::open(&cluster("url", &[])).unwrap();
+    assert!(matches!(
+        store.drop_table(table),
+        Ok(()) | Err(Error::TableNotFound(_))
+    ));
+    store
+}
+
+#[test]
+#[ignore = "needs HBase: run scripts/test-hbase"]
+fn java_reads_our_rows_regions_and_families() {
+    let mut java = Java::start("tests/java/Judge.java");
+    for (numbers, word) in NUMBERS {
+        let schema = Schema::of::<Reading>()
+            .splits(Splits::from_points([&b"\0\0\0\x02"[..], b"\xff,a"]).unwrap())
+            .family(
+                Family::new("d")
+                    .versions(3)
+                    .ttl(Duration::from_secs(86_400)),
+            )
+            .family(Family::new("x").in_memory())
+            .numbers(numbers);
+        let table: Table<Reading, Measured> = store_without("by_rust")
+            .create_table("by_rust", &schema)
+            .unwrap();
+        let measured = |count, level, note: Option<&str>| Measured {
+            count,
+            level,
+            valid: count < 0,
+            note: note.map(Into::into),
+        };
+        table
+            .put(
+                &Reading { sensor: 1, at: -5 },
+                &measured(i64::MIN, 1e300, Some("på")),
+            )
+            .unwrap();
+        table
+            .put(
+                &Reading { sensor: 2, at: 7 },
+                &measured(1, 0.5, Some("old")),
+            )
+            .unwrap();
+        table
+            .put(
+                &Reading { sensor: 2, at: 7 },
+                &measured(2, f64::NEG_INFINITY, None),
+            )
+            .unwrap();
+
+        let rows = [
+            "1 -5 count=-9223372036854775808 level=1.0E300 valid=true note=på",
+            "2 7 count=2 level=-Infinity valid=false note=null",
+        ];
+        assert_eq!(java.ask(&format!("read by_rust {word}")), rows);
+        let description = [
+            "family d versions=3 in_memory=false ttl=86400",
+            "family x versions=1 in_memory=true ttl=2147483647",
+            "region ",
+            r"region \x00\x00\x00\x02",
+            r"region \xFF,a",
+        ];
+        assert_eq!(java.ask("describe by_rust"), description);
+    }
+}
+
+/// The row that `Judge.write` stores for `n`.
+fn by_java(n: i32) -> (Reading, Measured) {
+    let note = (n % 3 == 0).then(|| format!("nå{n}"));
+    let measured = Measured {
+        count: -i64::from(n) * 1_000_000_007,
+        level: f64::from(n) * 1e10,
+        valid: n % 2 == 0,
+        note,
+    };
+    (
+        Reading {
+            sensor: n,
+            at: i64::from(n) * 10,
+        },
+        measured,
+    )
+}
+
+#[test]
+#[ignore = "needs HBase: run scripts/test-hbase"]
+fn we_adopt_and_read_a_table_that_java_wrote() {
+    #[derive(RowKey)]
+    struct SignFlipped(i32, i64);
+
+    let mut java = Java::start("tests/java/Judge.java");
+    for (index, (numbers, word)) in NUMBERS.into_iter().enumerate() {
+        let store = store_without("by_java");
+        java.ask(&format!("write by_java {word}"));
+        let schema = Schema::of::<Reading>().numbers(numbers);
+        let adopt = |schema: &Schema, known| {
+            store.adopt_table::<Reading, Measured>("by_java", schema, &known)
+        };
+
+        let table = adopt(&schema, by_java(3)).unwrap();
+        let rows: Vec<_> = table.scan(&Reading::scan()).map(Result::unwrap).collect();
+        assert_eq!(rows, (0..100).map(by_java).collect::<Vec<_>>());
+        assert_eq!(table.regions().unwrap()[1].start, 50i32.to_be_bytes());
+
+        let other_numbers = schema.clone().numbers(NUMBERS[1 - index].0);
+        let flipped = (SignFlipped(3, 30), by_java(3).1);
+        for (error, cause) in [
+            (
+                store
+                    .open_table::<Reading, Measured>("by_java", &schema)
+                    .unwrap_err(),
+                "adopt_table",
+            ),
+            (
+                adopt(&other_numbers, by_java(3)).unwrap_err(),
+                "column `d:count`",
+            ),
+            (
+                adopt(&schema, (by_java(3).0, by_java(4).1)).unwrap_err(),
+                "reads as",
+            ),
+            (
+                store
+                    .adopt_table::<SignFlipped, Measured>(
+                        "by_java",
+                        &Schema::of::<SignFlipped>(),
+                        &flipped,
+                    )
+                    .unwrap_err(),
+                "has no row",
+            ),
+        ] {
+            assert!(
+                matches!(&error, Error::Mismatch(why) if why.contains(cause)),
+                "{error}"
+            );
+        }
+    }
+}

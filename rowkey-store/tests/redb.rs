@@ -1,0 +1,200 @@
+//! What is particular to redb, the stored format, and the blocking API.
+
+#![cfg(feature = "redb")]
+
+use std::time::Duration;
+
+use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
+use rowkey::RowKey;
+use rowkey_store::blocking::{Store, Table};
+use rowkey_store::{Family, Schema};
+use serde::{Deserialize, Serialize};
+
+#[derive(RowKey, Debug, PartialEq)]
+#[rowkey(salt(buckets = 2))]
+struct Id {
+    number: u16,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Note {
+    count: i32,
+    text: Option<String>,
+}
+
+const CATALOG: TableDefinition<&str, &str> = TableDefinition::new("rowkey/tables");
+const NOTES: TableDefinition<&[u8], &[u8]> = TableDefinition::new("notes");
+
+fn file() -> (tempfile::NamedTempFile, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let url = format!("redb:{}", file.path().display());
+    (file, url)
+}
+
+fn schema() -> Schema {
+    Schema::of::<Id>()
+        .regions(2)
+        .family(Family::new("f").in_memory())
+}
+
+#[test]
+fn placement_is_recorded_and_options_that_change_results_are_refused() {
+    let (_file, url) = file();
+    Store::open(&url)
+        .unwrap()
+        .create_untyped("notes", &schema())
+        .unwrap();
+    let store = Store::open(&url).unwrap();
+    let table: Table<Id, Note> = store.open_table("notes", &Schema::of::<Id>()).unwrap();
+    assert_eq!(table.families(), [Family::new("f").in_memory()]);
+    table
+        .put_all((0..10).map(|number| {
+            (
+                Id { number },
+                Note {
+                    count: 0,
+                    text: None,
+                },
+            )
+        }))
+        .unwrap();
+    let in_bucket = |bucket| {
+        (0..10)
+            .filter(|&number| Id { number }.encode().unwrap()[0] == bucket)
+            .count() as u64
+    };
+    let counts: Vec<_> = store
+        .count_rows("notes")
+        .unwrap()
+        .into_iter()
+        .map(|(region, rows)| (region.start, rows))
+        .collect();
+    assert_eq!(counts, [(vec![], in_bucket(0)), (vec![1], in_bucket(1))]);
+
+    for (family, cause) in [
+        (
+            Family::new("f").versions(2),
+            "more than one version, which redb lacks",
+        ),
+        (
+            Family::new("f").ttl(Duration::from_secs(9)),
+            "a TTL, which redb lacks",
+        ),
+        (
+            Family::new("f").ttl(Duration::from_millis(1500)),
+            "whole number of seconds",
+        ),
+        (Family::new("f").versions(0), "from 1"),
+        (Family::new("f:g"), "a name is"),
+    ] {
+        let message = store
+            .create_untyped("other", &Schema::of::<Id>().family(family))
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_blocking_writer_flushes_when_it_is_dropped() {
+    let (_file, url) = file();
+    let table: Table<Id, ()> = Store::open(&url)
+        .unwrap()
+        .create_table("notes", &schema())
+        .unwrap();
+    table.writer().put(&Id { number: 1 }, &()).unwrap();
+    assert_eq!(table.get(&Id { number: 1 }).unwrap(), Some(()));
+}
+
+#[test]
+fn a_bad_url_or_file_names_its_cause() {
+    let (file, url) = file();
+    std::fs::write(&file, "not a database").unwrap();
+    for (url, cause) in [
+        ("calls.redb", "redb:PATH"),
+        ("redb:", "cannot open"),
+        (&url, "cannot open"),
+    ] {
+        let message = Store::open(url).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "not a database");
+}
+
+/// What release 0.1 stored. Every later one must open it.
+const ENTRY: &str = concat!(
+    r#"{"families":[{"name":"f","versions":1,"in_memory":true,"ttl":null}],"#,
+    r#""encoding":"{\"format\":1,\"numbers\":\"binary\",\"default_family\":\"f\","#,
+    r#"\"keys\":[{\"fingerprint\":\"d5a7959fc484f57e\",\"layout\":\"Id\"}]}","splits":[[1]]}"#,
+);
+const ROW: (&[u8], &[u8]) = (
+    b"\x01\x00\x07",
+    b"\x07f:count\x05\xff\xff\xff\xfe\x06f:text\x00",
+);
+
+#[test]
+fn a_table_of_the_first_release_opens() {
+    let (file, url) = file();
+    let database = Database::create(&file).unwrap();
+    let transaction = database.begin_write().unwrap();
+    transaction
+        .open_table(CATALOG)
+        .unwrap()
+        .insert("notes", ENTRY)
+        .unwrap();
+    transaction
+        .open_table(NOTES)
+        .unwrap()
+        .insert(ROW.0, ROW.1)
+        .unwrap();
+    transaction.commit().unwrap();
+    drop(database);
+
+    let table: Table<Id, Note> = Store::open(&url)
+        .unwrap()
+        .open_table("notes", &schema())
+        .unwrap();
+    let rows: Vec<_> = table.scan(&Id::scan()).map(Result::unwrap).collect();
+    assert_eq!(
+        rows,
+        [(
+            Id { number: 7 },
+            Note {
+                count: -2,
+                text: None
+            }
+        )]
+    );
+}
+
+#[test]
+fn the_stored_bytes_are_those_of_the_first_release() {
+    let (file, url) = file();
+    let table: Table<Id, Note> = Store::open(&url)
+        .unwrap()
+        .create_table("notes", &schema())
+        .unwrap();
+    table
+        .put(
+            &Id { number: 7 },
+            &Note {
+                count: -2,
+                text: None,
+            },
+        )
+        .unwrap();
+    drop(table);
+
+    let database = Database::open(&file).unwrap();
+    let transaction = database.begin_read().unwrap();
+    // The layout's text is only for people, and may be reworded.
+    let until_layout = |entry: &str| entry.split("layout").next().unwrap().to_owned();
+    let catalog = transaction.open_table(CATALOG).unwrap();
+    assert_eq!(
+        until_layout(catalog.get("notes").unwrap().unwrap().value()),
+        until_layout(ENTRY)
+    );
+    let notes = transaction.open_table(NOTES).unwrap();
+    let (key, cells) = notes.first().unwrap().unwrap();
+    assert_eq!((key.value(), cells.value()), ROW);
+}
