@@ -1,0 +1,48 @@
+//! Three keys for a table of flights, and a command line to compare them.
+//!
+//! ```sh
+//! cargo run --release -p rowkey-tools --features cli --example flights -- hotspots flights.csv --html flights.html
+//! ```
+//!
+//! The file has the columns `time` (Unix seconds), `carrier`, `flight` and `origin`, and is in time order.
+
+use std::process::ExitCode;
+
+use rowkey::RowKey;
+use rowkey_tools::Cli;
+use serde::Deserialize;
+
+#[derive(RowKey, Deserialize)]
+struct ByTime {
+    time: i64,
+    carrier: String,
+    flight: u16,
+}
+
+#[derive(RowKey, Deserialize)]
+#[rowkey(salt(buckets = 16, by(origin)))]
+struct ByOrigin {
+    origin: String,
+    time: i64,
+    carrier: String,
+    flight: u16,
+}
+
+#[derive(RowKey, Deserialize)]
+#[rowkey(salt(buckets = 16, by(carrier, flight)))]
+struct ByFlight {
+    carrier: String,
+    flight: u16,
+    time: i64,
+}
+
+pub(crate) fn cli() -> Cli {
+    Cli::new()
+        .key::<ByTime>("by_time")
+        .key::<ByOrigin>("by_origin")
+        .key::<ByFlight>("by_flight")
+}
+
+fn main() -> ExitCode {
+    cli().main()
+}

@@ -1,0 +1,88 @@
+//! The registered key types, with their Rust types erased.
+
+use anyhow::{Context, Result, bail};
+use rowkey_core::{EncodeError, Layout};
+use rowkey_input::Input;
+
+/// A row can fail to read, and then its key can fail to encode.
+type Appended = Result<Result<(), EncodeError>, rowkey_input::Error>;
+pub(super) type AppendKey = fn(&Input<'_>, &mut Vec<u8>) -> Appended;
+type BoxedAppendKey = Box<dyn Fn(&Input<'_>, &mut Vec<u8>) -> Appended>;
+
+pub(super) struct Design {
+    pub(super) name: &'static str,
+    pub(super) layout: &'static Layout,
+    /// The columns that a row is read from.
+    pub(super) fields: &'static [&'static str],
+    append_key: BoxedAppendKey,
+}
+
+impl Design {
+    pub(super) fn new(
+        name: &'static str,
+        layout: &'static Layout,
+        fields: &'static [&'static str],
+        append_key: impl Fn(&Input<'_>, &mut Vec<u8>) -> Appended + 'static,
+    ) -> Self {
+        Self {
+            name,
+            layout,
+            fields,
+            append_key: Box::new(append_key),
+        }
+    }
+
+    /// Puts the key of the input's current row in `key`.
+    pub(super) fn encode(
+        &self,
+        input: &Input<'_>,
+        key: &mut Vec<u8>,
+    ) -> Result<(), rowkey_input::Error> {
+        key.clear();
+        (self.append_key)(input, key)?.map_err(|error| {
+            input.error_in(
+                error.field(),
+                format_args!("{} cannot store it: {}", self.name, error.cause()),
+            )
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Designs(Vec<Design>);
+
+impl Designs {
+    pub(super) fn add(&mut self, design: Design) {
+        self.0.push(design);
+    }
+
+    pub(super) fn names(&self) -> String {
+        Vec::from_iter(self.0.iter().map(|design| design.name)).join(", ")
+    }
+
+    /// The named key type, or the only one there is.
+    pub(super) fn one(&self, name: Option<&str>) -> Result<&Design> {
+        let mut matching = self
+            .0
+            .iter()
+            .filter(|design| name.is_none_or(|name| name == design.name));
+        match (matching.next(), matching.next(), name) {
+            (Some(design), None, _) => Ok(design),
+            (Some(_), Some(_), Some(name)) => bail!("two key types are registered as `{name}`"),
+            (None, _, Some(name)) => bail!(
+                "there is no key type `{name}`; choose from {}",
+                self.names()
+            ),
+            _ => bail!("choose a key type with --key: {}", self.names()),
+        }
+    }
+
+    /// The named key types, or all of them.
+    pub(super) fn several(&self, names: &[String]) -> Result<Vec<&Design>> {
+        self.0.first().context("no key type is registered")?;
+        match names {
+            [] => Ok(self.0.iter().collect()),
+            _ => names.iter().map(|name| self.one(Some(name))).collect(),
+        }
+    }
+}
