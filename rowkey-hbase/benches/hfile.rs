@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         2 * ROWS
     );
 
-    let Ok(cluster) = std::env::var("ROWKEY_HBASE_DIR") else {
+    let Ok(cluster) = std::env::var("ROWKEY_HBASE_CLUSTER") else {
         println!("scripts/bench-bulk also times StoreFileWriter");
         return Ok(());
     };

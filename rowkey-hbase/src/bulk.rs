@@ -3,7 +3,7 @@
 use prost::Message;
 
 use crate::frame::Service;
-use crate::{Error, Region, Result, Table, proto};
+use crate::{Client, Error, Region, Result, Table, proto};
 
 /// What became of the files given to [`Table::hand_over`].
 #[derive(Clone, Debug)]
@@ -20,7 +20,20 @@ pub enum Handover {
     Refused,
 }
 
+impl Client {
+    /// The name that the cluster gave itself, which is the same whichever of its servers is asked.
+    pub async fn cluster_id(&self) -> Result<String> {
+        let reply: ClusterIdResponse = self.ask_registry("GetClusterId").await?;
+        Ok(reply.cluster_id)
+    }
+}
+
 impl Table {
+    /// The client that this handle came from.
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
     /// Adds [HFiles](crate::hfile) to a region, all at once. Each is a family and a URL that the
     /// region's server can read, and holds only rows of that region.
     ///
@@ -78,6 +91,12 @@ impl Table {
 }
 
 const COPY_DEADLINES: u32 = 10;
+
+#[derive(Message)]
+struct ClusterIdResponse {
+    #[prost(string, required, tag = 1)]
+    cluster_id: String,
+}
 
 #[derive(Message)]
 struct PrepareRequest {

@@ -107,7 +107,7 @@ impl Client {
             .decode()
     }
 
-    async fn ask_registry<R: Message + Default>(&self, method: &str) -> Result<R> {
+    pub(crate) async fn ask_registry<R: Message + Default>(&self, method: &str) -> Result<R> {
         let limit = CONNECT_TIMEOUT.min(self.config().call_timeout());
         let attempts = self.config().servers.iter().map(|server| {
             Box::pin(async move {

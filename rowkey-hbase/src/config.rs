@@ -10,7 +10,7 @@ use crate::{Error, Result};
 pub struct Config {
     /// Masters or region servers, as `host:port`. One that answers is enough.
     pub servers: Vec<String>,
-    /// Who the client says it is: by default `$HADOOP_USER_NAME`, `$USER` or `rowkey`.
+    /// Who the client says it is: by default `$HADOOP_USER_NAME`, or else the owner of the process.
     pub user: String,
     /// How long a failing call is retried for: by default two minutes.
     pub deadline: Duration,
@@ -32,7 +32,7 @@ impl FromStr for Config {
             .strip_prefix("hbase://")
             .ok_or_else(|| invalid("it must start with hbase://"))?;
         let (servers, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let user = std::env::var("HADOOP_USER_NAME").or_else(|_| std::env::var("USER"));
+        let user = std::env::var("HADOOP_USER_NAME").or_else(|_| whoami::username());
         let mut config = Self {
             servers: servers
                 .trim_end_matches('/')

@@ -25,8 +25,8 @@ use index::Index;
 use trailer::Trailer;
 
 use crate::key_value::{self, KEY_OVERHEAD, Key, LENGTHS_LEN};
-use crate::mutations::check_len;
-use crate::{MAX_CELL_LEN, MAX_ROW_LEN, check_key};
+use crate::mutations::{check_key, check_len};
+use crate::{MAX_CELL_LEN, MAX_ROW_LEN};
 
 /// A data block ends with the row that takes it to HBase's default `BLOCKSIZE`.
 const BLOCK_SIZE: usize = 64 << 10;

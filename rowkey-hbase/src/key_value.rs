@@ -53,7 +53,7 @@ impl Key<'_> {
 impl Change<'_> {
     /// The size of the cell that this makes in `row`, or an error if HBase would refuse it.
     #[inline]
-    pub fn checked_len(&self, row: &[u8]) -> Result<usize> {
+    pub(crate) fn checked_len(&self, row: &[u8]) -> Result<usize> {
         let key_len = KEY_OVERHEAD + row.len() + self.family.len() + self.qualifier.len();
         let len = LENGTHS_LEN + key_len + self.value.map_or(0, <[u8]>::len);
         check_len("family name", self.family.len(), i8::MAX as usize)?;

@@ -55,7 +55,7 @@ pub use bulk::Handover;
 pub use client::Client;
 pub use config::Config;
 pub use error::{Error, Result};
-pub use mutations::{Change, MAX_CELL_LEN, MAX_KEY_LEN, MAX_ROW_LEN, Mutations, check_key};
+pub use mutations::{Change, MAX_CELL_LEN, MAX_KEY_LEN, MAX_ROW_LEN, Mutations};
 use name::TableName;
 pub use region::Region;
 pub use row::{Cell, Row};

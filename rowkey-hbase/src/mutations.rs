@@ -152,9 +152,8 @@ impl Mutations {
     }
 }
 
-/// Refuses a row key that HBase would: an empty or too long one.
 #[inline]
-pub fn check_key(key: &[u8]) -> Result<()> {
+pub(crate) fn check_key(key: &[u8]) -> Result<()> {
     if key.is_empty() {
         return Err(Error::Invalid("a row key cannot be empty".to_owned()));
     }

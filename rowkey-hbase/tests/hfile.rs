@@ -91,7 +91,8 @@ fn checksum(rows: &Rows) -> u32 {
 #[test]
 #[ignore = "needs HBase's jars: run scripts/test-bulk"]
 fn hbase_reads_every_cell_and_uses_the_index_and_the_filter() {
-    let cluster = std::env::var("ROWKEY_HBASE_DIR").expect("ROWKEY_HBASE_DIR must name a cluster");
+    let cluster =
+        std::env::var("ROWKEY_HBASE_CLUSTER").expect("ROWKEY_HBASE_CLUSTER must name a cluster");
     let cases = [
         (pinned_rows(), 1),
         (random_rows(1, 1, 0, 5), 1),

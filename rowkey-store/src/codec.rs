@@ -36,6 +36,15 @@ pub(crate) struct Codec<V> {
     value: PhantomData<fn(V) -> V>,
 }
 
+impl<V> Clone for Codec<V> {
+    fn clone(&self) -> Self {
+        Self {
+            columns: self.columns.clone(),
+            ..*self
+        }
+    }
+}
+
 impl<V: Serialize + DeserializeOwned> Codec<V> {
     pub fn new(numbers: Numbers, default_family: &str, families: &[Family]) -> Result<Self> {
         let columns = Columns::of::<V>(default_family, families).map_err(|e| {

@@ -17,6 +17,12 @@ pub enum Error {
     /// A table of that name is already there.
     #[error("table `{0}` already exists")]
     TableExists(String),
+    /// A bulk load found rows in its table.
+    #[error("table `{0}` already has rows; a bulk load replaces them only if asked to overwrite")]
+    TableNotEmpty(String),
+    /// A bulk load stopped part of the way.
+    #[error(transparent)]
+    Unfinished(Box<crate::bulk::Unfinished>),
     /// The table holds other keys or values than those it was opened with.
     #[error("{0}")]
     Mismatch(String),

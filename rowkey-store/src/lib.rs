@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `redb` | `redb:PATH` |
 //! | `hbase` | `hbase://host:port[,host:port]` |
+//! | `hdfs` | `hdfs://host:port/path`, as the folder of a [bulk load](bulk) into HBase |
 //!
 //! ```no_run
 //! use rowkey::RowKey;
@@ -37,6 +38,7 @@
 //! ```
 
 pub mod blocking;
+pub mod bulk;
 mod codec;
 mod error;
 mod family;

@@ -13,7 +13,7 @@ use crate::{Family, Result};
 
 /// A database or a cluster.
 #[async_trait]
-pub trait RawStore: Send + Sync {
+pub trait RawStore: Any + Send + Sync {
     /// Creates a table. The split points are ascending, distinct and not empty.
     ///
     /// An option that would change results, and that the store lacks, is an error.

@@ -11,7 +11,7 @@ use crate::{Error, Region, Result, Schema, Table, Value, stores};
 
 /// A database or a cluster. It is cheap to clone.
 #[derive(Clone)]
-pub struct Store(Arc<dyn RawStore>);
+pub struct Store(pub(crate) Arc<dyn RawStore>);
 
 impl Store {
     /// Opens `redb:PATH`, creating the file if there is none, or `hbase://host:port[,host:port]`.
@@ -99,7 +99,7 @@ impl Store {
         Ok(table)
     }
 
-    fn codec<K: RowKey, V: Value<K>>(
+    pub(crate) fn codec<K: RowKey, V: Value<K>>(
         name: &str,
         schema: &Schema,
         definition: &Definition,

@@ -155,6 +155,10 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
             .collect()
     }
 
+    pub(crate) fn codec(&self) -> &Codec<V::Stored> {
+        &self.shared.codec
+    }
+
     pub(crate) fn raw(&self) -> &Arc<dyn RawTable> {
         &self.shared.raw
     }

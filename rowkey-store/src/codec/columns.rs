@@ -7,6 +7,7 @@ use crate::Family;
 const MARKER: &str = "_rowkey";
 
 /// Where a struct's fields are stored. A field named `family:qualifier` says so itself.
+#[derive(Clone)]
 pub(super) struct Columns {
     /// As serde names them, in the order of the struct.
     pub fields: &'static [&'static str],

@@ -13,7 +13,7 @@ const ENCODING_ATTRIBUTE: &str = "rowkey.encoding";
 /// HBase's `TTL` for cells that never expire.
 const FOREVER: u64 = i32::MAX as u64;
 
-pub(crate) struct HBaseStore(Client);
+pub(crate) struct HBaseStore(pub Client);
 
 pub(crate) struct HBaseTable {
     pub table: hbase::Table,
@@ -114,11 +114,7 @@ impl RawTable for HBaseTable {
     }
 
     fn check(&self, row: Row<'_>) -> Result<()> {
-        // Every cell repeats the key, and a packed cell takes at least four bytes.
-        if row.key.len() + row.packed.len() <= 8 << 10 {
-            return Ok(());
-        }
-        add(&mut Mutations::default(), row, 0)
+        check_row(row)
     }
 
     async fn write(&self, rows: Arc<Rows>) -> Result<()> {
@@ -153,6 +149,14 @@ impl RawTable for HBaseTable {
                 .scan(scan.backwards(range.backwards).keys_only(range.keys_only)),
         )
     }
+}
+
+pub(crate) fn check_row(row: Row<'_>) -> Result<()> {
+    // Every cell repeats the key, and a packed cell takes at least four bytes.
+    if row.key.len() + row.packed.len() <= 8 << 10 {
+        return Ok(());
+    }
+    add(&mut Mutations::default(), row, 0)
 }
 
 fn add(mutations: &mut Mutations, row: Row<'_>, timestamp: u64) -> Result<()> {

@@ -29,12 +29,12 @@ struct Entry {
 pub(crate) struct RedbStore(Arc<Database>);
 
 pub(crate) struct RedbTable {
-    file: Arc<TableFile>,
+    pub file: Arc<TableFile>,
     definition: Definition,
     splits: Vec<Vec<u8>>,
 }
 
-struct TableFile {
+pub(crate) struct TableFile {
     database: Arc<Database>,
     name: String,
     /// The catalog's entry when the table was opened.
@@ -178,6 +178,19 @@ impl TableFile {
     }
 
     fn write(&self, rows: &Rows) -> Result<()> {
+        self.edit(|table| {
+            for index in rows.key_order() {
+                apply(table, rows.row(index)).map_err(Error::store)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes changes in one transaction, which an error undoes.
+    pub fn edit(
+        &self,
+        change: impl FnOnce(&mut redb::Table<'_, Bytes, Bytes>) -> Result<()>,
+    ) -> Result<()> {
         let transaction = self.database.begin_write().map_err(Error::store)?;
         {
             // Opening a table to write would bring a dropped one back.
@@ -192,9 +205,7 @@ impl TableFile {
             let mut table = transaction
                 .open_table(rows_of(&self.name))
                 .map_err(Error::store)?;
-            for index in rows.key_order() {
-                apply(&mut table, rows.row(index)).map_err(Error::store)?;
-            }
+            change(&mut table)?;
         }
         transaction.commit().map_err(Error::store)
     }
