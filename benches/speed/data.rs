@@ -21,11 +21,18 @@ pub fn generate<T>(mut make: impl FnMut(&mut Rng) -> T) -> Vec<T> {
 }
 
 pub fn word(rng: &mut Rng, lengths: RangeInclusive<usize>) -> String {
-    (0..rng.usize(lengths)).map(|_| rng.alphanumeric()).collect()
+    (0..rng.usize(lengths))
+        .map(|_| rng.alphanumeric())
+        .collect()
 }
 
 /// A word in which `count` characters are replaced by some of `odd`.
-pub fn word_with(rng: &mut Rng, lengths: RangeInclusive<usize>, count: usize, odd: &[char]) -> String {
+pub fn word_with(
+    rng: &mut Rng,
+    lengths: RangeInclusive<usize>,
+    count: usize,
+    odd: &[char],
+) -> String {
     let mut chars: Vec<_> = word(rng, lengths).chars().collect();
     for _ in 0..count {
         let at = rng.usize(..chars.len());
@@ -80,7 +87,9 @@ macro_rules! digest_of {
 pub(crate) use digest_of;
 
 pub fn total<T: Digest>(values: &[T]) -> u64 {
-    values.iter().fold(0, |sum, value| sum.wrapping_add(value.digest()))
+    values
+        .iter()
+        .fold(0, |sum, value| sum.wrapping_add(value.digest()))
 }
 
 /// The digest of encoded bytes, which the optimiser must first have written in full.
@@ -91,11 +100,19 @@ pub fn written(bytes: &[u8]) -> u64 {
 }
 
 pub fn encoded<K: RowKey>(values: &[K]) -> Vec<Vec<u8>> {
-    values.iter().map(|value| value.encode().unwrap().to_vec()).collect()
+    values
+        .iter()
+        .map(|value| value.encode().unwrap().to_vec())
+        .collect()
 }
 
 /// A contender that writes into a slice, and returns how much it wrote.
-pub fn into_slice<'a, T>(name: &'static str, values: &'a [T], keys: &[Vec<u8>], write: impl Fn(&T, &mut [u8]) -> usize + 'a) -> Contender<'a> {
+pub fn into_slice<'a, T>(
+    name: &'static str,
+    values: &'a [T],
+    keys: &[Vec<u8>],
+    write: impl Fn(&T, &mut [u8]) -> usize + 'a,
+) -> Contender<'a> {
     // The slice's length is hidden, as it would be in a program.
     let mut buf = black_box(vec![0; BUFFER]);
     Contender::new(name, values.len(), total(keys), move || {
@@ -109,7 +126,12 @@ pub fn into_slice<'a, T>(name: &'static str, values: &'a [T], keys: &[Vec<u8>], 
 }
 
 /// A contender that writes into a `Vec` that it reuses.
-pub fn into_vec<'a, T>(name: &'static str, values: &'a [T], keys: &[Vec<u8>], write: impl Fn(&T, &mut Vec<u8>) + 'a) -> Contender<'a> {
+pub fn into_vec<'a, T>(
+    name: &'static str,
+    values: &'a [T],
+    keys: &[Vec<u8>],
+    write: impl Fn(&T, &mut Vec<u8>) + 'a,
+) -> Contender<'a> {
     let mut buf = black_box(Vec::with_capacity(BUFFER));
     Contender::each(name, values, total(keys), move |value| {
         buf.clear();
@@ -118,14 +140,30 @@ pub fn into_vec<'a, T>(name: &'static str, values: &'a [T], keys: &[Vec<u8>], wr
     })
 }
 
-pub fn encode_into<'a, K: RowKey>(name: &'static str, values: &'a [K], keys: &[Vec<u8>]) -> Contender<'a> {
-    into_slice(name, values, keys, |value, buf| value.encode_into(buf).unwrap())
+pub fn encode_into<'a, K: RowKey>(
+    name: &'static str,
+    values: &'a [K],
+    keys: &[Vec<u8>],
+) -> Contender<'a> {
+    into_slice(name, values, keys, |value, buf| {
+        value.encode_into(buf).unwrap()
+    })
 }
 
-pub fn encode<'a, K: RowKey>(name: &'static str, values: &'a [K], keys: &[Vec<u8>]) -> Contender<'a> {
-    Contender::each(name, values, total(keys), |value| written(&value.encode().unwrap()))
+pub fn encode<'a, K: RowKey>(
+    name: &'static str,
+    values: &'a [K],
+    keys: &[Vec<u8>],
+) -> Contender<'a> {
+    Contender::each(name, values, total(keys), |value| {
+        written(&value.encode().unwrap())
+    })
 }
 
-pub fn decode<'a, K: RowKey<Key<'a>: Digest>>(name: &'static str, keys: &'a [Vec<u8>], expected: u64) -> Contender<'a> {
+pub fn decode<'a, K: RowKey<Key<'a>: Digest>>(
+    name: &'static str,
+    keys: &'a [Vec<u8>],
+    expected: u64,
+) -> Contender<'a> {
     Contender::each(name, keys, expected, |key| K::decode(key).unwrap().digest())
 }

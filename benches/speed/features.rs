@@ -49,19 +49,65 @@ fn own_hash(phone: u64) -> u32 {
 }
 
 pub fn run(table: &mut Table) {
-    call!(table, "salt, murmur3", [salt(buckets = 16, by(phone))], [], []);
+    call!(
+        table,
+        "salt, murmur3",
+        [salt(buckets = 16, by(phone))],
+        [],
+        []
+    );
     call!(table, "salt, whole key", [salt(buckets = 16)], [], []);
-    call!(table, "salt, month", [salt(buckets = 16, by(phone, month(at)))], [], [unit = seconds]);
-    call!(table, "salt, modulo", [salt(buckets = 10, by(phone), hash = modulo)], [], []);
-    call!(table, "salt, java_array", [salt(buckets = 16, hash = java_array)], [], []);
-    call!(table, "salt, java_string", [text, separator = "_", salt(buckets = 16, hash = java_string)], [width = 11], [width = 10]);
-    call!(table, "salt, custom", [salt(buckets = 16, by(phone), hash = custom(own_hash))], [], []);
+    call!(
+        table,
+        "salt, month",
+        [salt(buckets = 16, by(phone, month(at)))],
+        [],
+        [unit = seconds]
+    );
+    call!(
+        table,
+        "salt, modulo",
+        [salt(buckets = 10, by(phone), hash = modulo)],
+        [],
+        []
+    );
+    call!(
+        table,
+        "salt, java_array",
+        [salt(buckets = 16, hash = java_array)],
+        [],
+        []
+    );
+    call!(
+        table,
+        "salt, java_string",
+        [
+            text,
+            separator = "_",
+            salt(buckets = 16, hash = java_string)
+        ],
+        [width = 11],
+        [width = 10]
+    );
+    call!(
+        table,
+        "salt, custom",
+        [salt(buckets = 16, by(phone), hash = custom(own_hash))],
+        [],
+        []
+    );
     call!(table, "salt, md5", [salt(md5_prefix = 2)], [], []);
     stored_bucket(table);
     call!(table, "desc number", [], [desc], [desc]);
     call!(table, "reverse", [], [reverse], [reverse_timestamp]);
     call!(table, "reverse_bits", [], [reverse_bits], []);
-    call!(table, "date", [], [], [unit = seconds, date = "%Y%m%d%H%M%S"]);
+    call!(
+        table,
+        "date",
+        [],
+        [],
+        [unit = seconds, date = "%Y%m%d%H%M%S"]
+    );
     reversed_strings(table);
     formats(table);
 }
@@ -110,7 +156,9 @@ fn reversed_strings(table: &mut Table) {
     }
     host!(Plain: [], Reversed: [reverse], Domain: [reverse_domain]);
 
-    let host = |rng: &mut _| ArrayString::from(&format!("{}.{}.com", word(rng, 3..=8), word(rng, 4..=10))).unwrap();
+    let host = |rng: &mut _| {
+        ArrayString::from(&format!("{}.{}.com", word(rng, 3..=8), word(rng, 4..=10))).unwrap()
+    };
     compare!(table, "reverse string", Target::None, "plain", Reversed, Plain, { host: host });
     compare!(table, "reverse_domain", Target::None, "plain", Domain, Plain, { host: host });
 }
@@ -130,7 +178,10 @@ fn formats(table: &mut Table) {
     }
     event!(Binary: [], Java: [java_bytes], Ordered: [ordered_bytes], Phoenix: [phoenix], SaltedBinary: [salt(buckets = 16)], SaltedPhoenix: [phoenix, salt(buckets = 16)]);
 
-    let (tenant, user) = (|rng: &mut fastrand::Rng| rng.i32(..), |rng: &mut _| &*word(rng, 8..=24).leak());
+    let (tenant, user) = (
+        |rng: &mut fastrand::Rng| rng.i32(..),
+        |rng: &mut _| &*word(rng, 8..=24).leak(),
+    );
     macro_rules! against {
         ($name:literal, $with:ident, $without:ident) => {
             compare!(table, $name, Target::Within(1.5), "default format", $with, $without, { tenant: tenant, user: user, at: data::unix_seconds })

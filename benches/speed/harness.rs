@@ -23,13 +23,32 @@ pub struct Contender<'a> {
 }
 
 impl<'a> Contender<'a> {
-    pub fn new(name: &'static str, operations: usize, expected: u64, pass: impl FnMut() -> u64 + 'a) -> Self {
+    pub fn new(
+        name: &'static str,
+        operations: usize,
+        expected: u64,
+        pass: impl FnMut() -> u64 + 'a,
+    ) -> Self {
         let (prepare, pass) = (Box::new(|| ()), Box::new(pass));
-        Self { name, is_rival: true, operations, expected, prepare, pass, best_nanos: f64::MAX, allocations: 0.0 }
+        Self {
+            name,
+            is_rival: true,
+            operations,
+            expected,
+            prepare,
+            pass,
+            best_nanos: f64::MAX,
+            allocations: 0.0,
+        }
     }
 
     /// Runs `operation` on each input, and sums the digests that it returns.
-    pub fn each<T>(name: &'static str, inputs: &'a [T], expected: u64, mut operation: impl FnMut(&'a T) -> u64 + 'a) -> Self {
+    pub fn each<T>(
+        name: &'static str,
+        inputs: &'a [T],
+        expected: u64,
+        mut operation: impl FnMut(&'a T) -> u64 + 'a,
+    ) -> Self {
         Self::new(name, inputs.len(), expected, move || {
             let mut digest = 0_u64;
             for input in inputs {
@@ -41,21 +60,33 @@ impl<'a> Contender<'a> {
 
     /// Untimed work ahead of each round.
     pub fn after(self, prepare: impl FnMut() + 'a) -> Self {
-        Self { prepare: Box::new(prepare), ..self }
+        Self {
+            prepare: Box::new(prepare),
+            ..self
+        }
     }
 
     /// Listed, but not compared against.
     pub fn aside(self) -> Self {
-        Self { is_rival: false, ..self }
+        Self {
+            is_rival: false,
+            ..self
+        }
     }
 
     fn round(&mut self, row: &str) {
         (self.prepare)();
         let (allocated, start) = (allocations::count(), Instant::now());
         let digest = (self.pass)();
-        self.best_nanos = self.best_nanos.min(start.elapsed().as_nanos() as f64 / self.operations as f64);
+        self.best_nanos = self
+            .best_nanos
+            .min(start.elapsed().as_nanos() as f64 / self.operations as f64);
         self.allocations = (allocations::count() - allocated) as f64 / self.operations as f64;
-        assert_eq!(digest, self.expected, "{} gave wrong output in \"{row}\"", self.name);
+        assert_eq!(
+            digest, self.expected,
+            "{} gave wrong output in \"{row}\"",
+            self.name
+        );
     }
 }
 
@@ -75,8 +106,13 @@ pub struct Table {
 
 impl Table {
     pub fn new(filters: Vec<String>) -> Self {
-        println!("| job | rowkey | allocations | against | ratio | target | also |\n|---|--:|--:|---|--:|---|---|");
-        Self { filters, missed: Vec::new() }
+        println!(
+            "| job | rowkey | allocations | against | ratio | target | also |\n|---|--:|--:|---|--:|---|---|"
+        );
+        Self {
+            filters,
+            missed: Vec::new(),
+        }
     }
 
     pub fn wants(&self, row: &str) -> bool {
@@ -84,17 +120,30 @@ impl Table {
     }
 
     /// The first contender is rowkey.
-    pub fn row<'a>(&mut self, name: &str, target: Target, contenders: impl IntoIterator<Item = Contender<'a>>) {
+    pub fn row<'a>(
+        &mut self,
+        name: &str,
+        target: Target,
+        contenders: impl IntoIterator<Item = Contender<'a>>,
+    ) {
         if !self.wants(name) {
             return;
         }
         let mut contenders: Vec<_> = contenders.into_iter().collect();
         let start = Instant::now();
-        for _ in (0..MOST_ROUNDS).take_while(|round| *round < LEAST_ROUNDS || start.elapsed() < TIME_PER_ROW) {
-            contenders.iter_mut().for_each(|contender| contender.round(name));
+        for _ in (0..MOST_ROUNDS)
+            .take_while(|round| *round < LEAST_ROUNDS || start.elapsed() < TIME_PER_ROW)
+        {
+            contenders
+                .iter_mut()
+                .for_each(|contender| contender.round(name));
         }
         let ours = contenders.remove(0);
-        contenders.sort_by(|a, b| b.is_rival.cmp(&a.is_rival).then(a.best_nanos.total_cmp(&b.best_nanos)));
+        contenders.sort_by(|a, b| {
+            b.is_rival
+                .cmp(&a.is_rival)
+                .then(a.best_nanos.total_cmp(&b.best_nanos))
+        });
         let others = itertools::Itertools::unique_by(contenders.iter(), |contender| contender.name);
         let mut others = others.map(|other| format!("{} {}", other.name, time(other.best_nanos)));
         let ratio = contenders[0].best_nanos / ours.best_nanos;
@@ -103,19 +152,45 @@ impl Table {
             Target::Faster(times) => Some(times),
             Target::Within(times) => Some(1.0 / times),
         };
-        let verdict = least.map_or(String::new(), |least| format!("{least:.2}{}", if ratio < least { " **missed**" } else { "" }));
-        self.missed.extend(least.filter(|least| ratio < *least).map(|_| name.into()));
-        let (rival, also) = (others.next().unwrap_or_default(), others.collect::<Vec<_>>().join(", "));
-        println!("| {name} | {} | {:.1} | {rival} | {ratio:.2} | {verdict} | {also} |", time(ours.best_nanos), ours.allocations);
+        let verdict = least.map_or(String::new(), |least| {
+            format!(
+                "{least:.2}{}",
+                if ratio < least { " **missed**" } else { "" }
+            )
+        });
+        self.missed
+            .extend(least.filter(|least| ratio < *least).map(|_| name.into()));
+        let (rival, also) = (
+            others.next().unwrap_or_default(),
+            others.collect::<Vec<_>>().join(", "),
+        );
+        println!(
+            "| {name} | {} | {:.1} | {rival} | {ratio:.2} | {verdict} | {also} |",
+            time(ours.best_nanos),
+            ours.allocations
+        );
     }
 
     pub fn finish(self) {
-        println!("\nTimes are ns an operation unless marked. The ratio is the rival's time over rowkey's.");
+        println!(
+            "\nTimes are ns an operation unless marked. The ratio is the rival's time over rowkey's."
+        );
         println!("* does not escape strings, so it can misorder keys; never the rival.");
-        println!("Targets missed: {}", if self.missed.is_empty() { "none".into() } else { self.missed.join("; ") });
+        println!(
+            "Targets missed: {}",
+            if self.missed.is_empty() {
+                "none".into()
+            } else {
+                self.missed.join("; ")
+            }
+        );
     }
 }
 
 fn time(nanos: f64) -> String {
-    if nanos < 1e6 { format!("{nanos:.1}") } else { format!("{:.2} s", nanos / 1e9) }
+    if nanos < 1e6 {
+        format!("{nanos:.1}")
+    } else {
+        format!("{:.2} s", nanos / 1e9)
+    }
 }

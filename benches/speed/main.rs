@@ -14,7 +14,12 @@ mod text;
 use harness::Table;
 
 fn main() {
-    let mut table = Table::new(std::env::args().skip(1).filter(|arg| !arg.starts_with("--")).collect());
+    let mut table = Table::new(
+        std::env::args()
+            .skip(1)
+            .filter(|arg| !arg.starts_with("--"))
+            .collect(),
+    );
     peers::run(&mut table);
     text::run(&mut table);
     features::run(&mut table);

@@ -8,7 +8,9 @@ use foundationdb_tuple::{Bytes, TuplePack};
 use rowkey::RowKey;
 use serde::{Deserialize, Serialize};
 
-use crate::data::{self, Digest, digest_of, generate, into_slice, into_vec, total, word, word_with, written};
+use crate::data::{
+    self, Digest, digest_of, generate, into_slice, into_vec, total, word, word_with, written,
+};
 use crate::harness::{Contender, Table, Target};
 
 /// A field as the peers take it.
@@ -78,7 +80,11 @@ struct Targets {
 }
 
 const fn faster(encode_into: f64, encode: f64, decode: f64) -> Targets {
-    Targets { encode_into: Target::Faster(encode_into), encode: Target::Faster(encode), decode: Target::Faster(decode) }
+    Targets {
+        encode_into: Target::Faster(encode_into),
+        encode: Target::Faster(encode),
+        decode: Target::Faster(decode),
+    }
 }
 
 const NOT_SLOWER: Targets = faster(1.0, 1.0, 1.0);
@@ -199,42 +205,104 @@ shape!(route<'a> { carrier: Cow<'a, str>, String; origin: Cow<'a, str>, String; 
 shape!(file<'a> { disk: i32, i32; folder: Cow<'a, str>, String; name: Cow<'a, str>, String; });
 
 fn fixed_key(rng: &mut Rng) -> fixed::Key {
-    fixed::Key { tenant: rng.u32(..), id: rng.u64(..), at: rng.i64(..) }
+    fixed::Key {
+        tenant: rng.u32(..),
+        id: rng.u64(..),
+        at: rng.i64(..),
+    }
 }
 
 fn mixed_keys(user: impl Fn(&mut Rng) -> String) -> Vec<mixed::Key<'static>> {
     generate(|rng| {
         let (user, kind) = (user(rng).into(), word(rng, 4..=16).into());
-        mixed::Key { tenant: rng.u32(..), user, kind, at: rng.i64(..), id: rng.u128(..).to_be_bytes() }
+        mixed::Key {
+            tenant: rng.u32(..),
+            user,
+            kind,
+            at: rng.i64(..),
+            id: rng.u128(..).to_be_bytes(),
+        }
     })
 }
 
 fn long_keys(url: impl Fn(&mut Rng) -> String) -> Vec<long::Key<'static>> {
-    generate(|rng| long::Key { url: url(rng).into(), id: rng.u64(..) })
+    generate(|rng| long::Key {
+        url: url(rng).into(),
+        id: rng.u64(..),
+    })
 }
 
 pub fn run(table: &mut Table) {
     let values = generate(fixed_key);
     by_hand(table, &values);
-    fixed::run(table, "fixed", Targets { encode_into: Target::None, decode: Target::None, ..NOT_SLOWER }, &values);
+    fixed::run(
+        table,
+        "fixed",
+        Targets {
+            encode_into: Target::None,
+            decode: Target::None,
+            ..NOT_SLOWER
+        },
+        &values,
+    );
 
-    let values = generate(|rng| short::Key { phone: data::phone(rng).to_string().into(), at: rng.i64(..), seq: rng.u32(..) });
+    let values = generate(|rng| short::Key {
+        phone: data::phone(rng).to_string().into(),
+        at: rng.i64(..),
+        seq: rng.u32(..),
+    });
     short::run(table, "short string", faster(3.0, 3.0, 2.0), &values);
-    mixed::run(table, "mixed", faster(3.0, 3.0, 3.0), &mixed_keys(|rng| word(rng, 8..=24)));
-    long::run(table, "long string", faster(2.0, 3.0, 2.0), &long_keys(|rng| word(rng, 100..=300)));
+    mixed::run(
+        table,
+        "mixed",
+        faster(3.0, 3.0, 3.0),
+        &mixed_keys(|rng| word(rng, 8..=24)),
+    );
+    long::run(
+        table,
+        "long string",
+        faster(2.0, 3.0, 2.0),
+        &long_keys(|rng| word(rng, 100..=300)),
+    );
 
-    for (name, odd) in [("non-ASCII", &['é', 'ж', '语', '🦀'][..]), ("escapes", &['\0', '\u{1}'])] {
-        mixed::run(table, &format!("mixed, {name}"), NOT_SLOWER, &mixed_keys(|rng| word_with(rng, 8..=24, 2, odd)));
-        long::run(table, &format!("long, {name}"), NOT_SLOWER, &long_keys(|rng| word_with(rng, 100..=300, 3, odd)));
+    for (name, odd) in [
+        ("non-ASCII", &['é', 'ж', '语', '🦀'][..]),
+        ("escapes", &['\0', '\u{1}']),
+    ] {
+        mixed::run(
+            table,
+            &format!("mixed, {name}"),
+            NOT_SLOWER,
+            &mixed_keys(|rng| word_with(rng, 8..=24, 2, odd)),
+        );
+        long::run(
+            table,
+            &format!("long, {name}"),
+            NOT_SLOWER,
+            &long_keys(|rng| word_with(rng, 100..=300, 3, odd)),
+        );
     }
     descending(table);
 
     let values = generate(|rng| {
-        let (carrier, origin, tail) = (word(rng, 2..=2).into(), word(rng, 3..=3).into(), word(rng, 5..=6).into());
-        route::Key { carrier, origin, flight: rng.u16(..), tail }
+        let (carrier, origin, tail) = (
+            word(rng, 2..=2).into(),
+            word(rng, 3..=3).into(),
+            word(rng, 5..=6).into(),
+        );
+        route::Key {
+            carrier,
+            origin,
+            flight: rng.u16(..),
+            tail,
+        }
     });
     route::run(table, "three tiny strings", NOT_SLOWER, &values);
-    let values = generate(|rng| file::Key { disk: rng.i32(..), folder: word(rng, 20..=90).into(), name: word(rng, 1..=40).into() });
+    let values = generate(|rng| file::Key {
+        disk: rng.i32(..),
+        folder: word(rng, 20..=90).into(),
+        name: word(rng, 1..=40).into(),
+    });
     file::run(table, "folder and file", NOT_SLOWER, &values);
 }
 
@@ -250,8 +318,16 @@ fn by_hand(table: &mut Table, values: &[fixed::Key]) {
     #[inline(always)]
     fn read(key: &[u8]) -> Option<fixed::Key> {
         let key: &[u8; 20] = key.try_into().ok()?;
-        let (tenant, id, at) = (*key.first_chunk()?, *key[4..].first_chunk()?, *key.last_chunk()?);
-        Some(fixed::Key { tenant: u32::from_be_bytes(tenant), id: u64::from_be_bytes(id), at: i64::from_be_bytes(at) ^ i64::MIN })
+        let (tenant, id, at) = (
+            *key.first_chunk()?,
+            *key[4..].first_chunk()?,
+            *key.last_chunk()?,
+        );
+        Some(fixed::Key {
+            tenant: u32::from_be_bytes(tenant),
+            id: u64::from_be_bytes(id),
+            at: i64::from_be_bytes(at) ^ i64::MIN,
+        })
     }
 
     let (keys, close) = (data::encoded(values), Target::Within(1.15));
@@ -259,16 +335,41 @@ fn by_hand(table: &mut Table, values: &[fixed::Key]) {
         write(key, buf.first_chunk_mut().unwrap());
         20
     });
-    table.row("fixed: encode_into, by hand", close, [data::encode_into("rowkey", values, &keys), slice]);
+    table.row(
+        "fixed: encode_into, by hand",
+        close,
+        [data::encode_into("rowkey", values, &keys), slice],
+    );
     let array = Contender::each("by hand", values, total(&keys), |key| {
         let mut array = [0; 20];
         write(key, &mut array);
         written(&array)
     });
-    table.row("fixed: to_array, by hand", close, [Contender::each("rowkey", values, total(&keys), |key| written(&key.to_array())), array]);
-    let reader = Contender::each("by hand", &keys, total(values), |key| read(key).unwrap().digest());
-    table.row("fixed: decode, by hand", close, [data::decode::<fixed::Key>("rowkey", &keys, total(values)), reader]);
-    let both = [data::encode("rowkey", values, &keys), data::encode_into("encode_into", values, &keys)];
+    table.row(
+        "fixed: to_array, by hand",
+        close,
+        [
+            Contender::each("rowkey", values, total(&keys), |key| {
+                written(&key.to_array())
+            }),
+            array,
+        ],
+    );
+    let reader = Contender::each("by hand", &keys, total(values), |key| {
+        read(key).unwrap().digest()
+    });
+    table.row(
+        "fixed: decode, by hand",
+        close,
+        [
+            data::decode::<fixed::Key>("rowkey", &keys, total(values)),
+            reader,
+        ],
+    );
+    let both = [
+        data::encode("rowkey", values, &keys),
+        data::encode_into("encode_into", values, &keys),
+    ];
     table.row("fixed: encode, by value", Target::Within(2.0), both);
 }
 
@@ -288,16 +389,32 @@ fn descending(table: &mut Table) {
     }
 
     for (name, lengths) in [("desc string", 8..=24), ("long desc string", 100..=300)] {
-        let values = generate(|rng| Key { name: word(rng, lengths.clone()) });
+        let values = generate(|rng| Key {
+            name: word(rng, lengths.clone()),
+        });
         let (ours, mut theirs) = (data::encoded(&values), vec![Vec::new(); values.len()]);
-        values.iter().zip(&mut theirs).for_each(|(key, out)| write(key, out));
-        let writers = [data::encode_into("rowkey", &values, &ours), into_vec("memcomparable", &values, &theirs, write)];
-        table.row(&format!("{name}: encode_into"), Target::Faster(1.0), writers);
+        values
+            .iter()
+            .zip(&mut theirs)
+            .for_each(|(key, out)| write(key, out));
+        let writers = [
+            data::encode_into("rowkey", &values, &ours),
+            into_vec("memcomparable", &values, &theirs, write),
+        ];
+        table.row(
+            &format!("{name}: encode_into"),
+            Target::Faster(1.0),
+            writers,
+        );
         let reader = Contender::each("memcomparable", &theirs, total(&values), |key| {
             let mut deserializer = memcomparable::Deserializer::new(&key[..]);
             deserializer.set_reverse(true);
             String::deserialize(&mut deserializer).unwrap().digest()
         });
-        table.row(&format!("{name}: decode"), Target::Faster(1.0), [data::decode::<Key>("rowkey", &ours, total(&values)), reader]);
+        table.row(
+            &format!("{name}: decode"),
+            Target::Faster(1.0),
+            [data::decode::<Key>("rowkey", &ours, total(&values)), reader],
+        );
     }
 }

@@ -52,7 +52,11 @@ macro_rules! one_range {
             }
             sum
         });
-        $table.row($name, Target::Within(3.0), [ranges, data::encode("one encode", &$values, &keys)]);
+        $table.row(
+            $name,
+            Target::Within(3.0),
+            [ranges, data::encode("one encode", &$values, &keys)],
+        );
     }};
 }
 
@@ -70,31 +74,65 @@ macro_rules! merge {
 }
 
 pub fn run(table: &mut Table) {
-    let calls = generate(|rng| Call { caller: data::phone(rng), at: data::unix_seconds(rng), callee: data::phone(rng) });
-    one_range!(table, "range: one caller", calls, |call| Call::scan().caller(call.caller));
-    one_range!(table, "range: caller and window", calls, |call| Call::scan().caller(call.caller).at_in(call.at..call.at + 3600));
-    let logins = generate(|rng| Login { phone: data::phone(rng), at: data::unix_seconds(rng) });
-    one_range!(table, "range: text key", logins, |login| Login::scan().phone(login.phone).at_in(login.at..login.at + 3600));
-    let events = generate(|rng| Event { user: word(rng, 8..=24), at: data::unix_seconds(rng) });
-    one_range!(table, "range: string key", events, |event| Event::scan().user(&event.user).at_in(event.at..event.at + 3600));
+    let calls = generate(|rng| Call {
+        caller: data::phone(rng),
+        at: data::unix_seconds(rng),
+        callee: data::phone(rng),
+    });
+    one_range!(table, "range: one caller", calls, |call| Call::scan()
+        .caller(call.caller));
+    one_range!(table, "range: caller and window", calls, |call| Call::scan(
+    )
+    .caller(call.caller)
+    .at_in(call.at..call.at + 3600));
+    let logins = generate(|rng| Login {
+        phone: data::phone(rng),
+        at: data::unix_seconds(rng),
+    });
+    one_range!(table, "range: text key", logins, |login| Login::scan()
+        .phone(login.phone)
+        .at_in(login.at..login.at + 3600));
+    let events = generate(|rng| Event {
+        user: word(rng, 8..=24),
+        at: data::unix_seconds(rng),
+    });
+    one_range!(table, "range: string key", events, |event| Event::scan()
+        .user(&event.user)
+        .at_in(event.at..event.at + 3600));
 
     merge!(table, "merge: 16 buckets", 16, []);
     merge!(table, "merge: 256 buckets", 256, []);
-    merge!(table, "merge: 16 buckets, text", 16, [text, separator = "_"]);
+    merge!(
+        table,
+        "merge: 16 buckets, text",
+        16,
+        [text, separator = "_"]
+    );
 }
 
 /// Both sides merge slices of one sorted `Vec`, so that the merge is all that differs.
 fn merge_rows<K: RowKey>(table: &mut Table, name: &str, values: Vec<K>) {
-    let keys: Vec<_> = data::encoded(&values).into_iter().sorted().collect();
+    let keys: Vec<_> = data::encoded(&values).iter().sorted().cloned().collect();
     let (scan, head) = (rowkey::Scan::<K>::all(), K::LAYOUT.head_len());
     let open = |range: KeyRange| {
         let start = keys.partition_point(|key| &key[..] < range.start());
         keys[start..][..keys[start..].partition_point(|key| range.contains(key))].iter()
     };
     // The digest depends on the order of the rows.
-    let fold = |digest: u64, key: &Vec<u8>| digest.wrapping_mul(3).wrapping_add(data::Digest::digest(key));
+    let fold = |digest: u64, key: &Vec<u8>| {
+        digest
+            .wrapping_mul(3)
+            .wrapping_add(data::Digest::digest(key))
+    };
     let expected = keys.iter().sorted_by_key(|key| &key[head..]).fold(0, fold);
-    let ours = Contender::new("rowkey", keys.len(), expected, || scan.merge(open).fold(0, fold));
-    let theirs = Contender::new("kmerge_by", keys.len(), expected, || scan.ranges().map(open).kmerge_by(|a, b| a[head..] < b[head..]).fold(0, fold));
+    let ours = Contender::new("rowkey", keys.len(), expected, || {
+        scan.merge(open).fold(0, fold)
+    });
+    let theirs = Contender::new("kmerge_by", keys.len(), expected, || {
+        scan.ranges()
+            .map(open)
+            .kmerge_by(|a, b| a[head..] < b[head..])
+            .fold(0, fold)
+    });
     table.row(name, Target::Faster(1.5), [ours, theirs]);
 }

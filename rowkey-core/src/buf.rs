@@ -12,93 +12,72 @@ use crate::printable::Printable;
 /// The longest key that never touches the heap.
 pub(crate) const INLINE_KEY: usize = 128;
 
-/// Leaves room for the scan bound just after the longest inline key.
-const SPILL_AT: usize = INLINE_KEY + 8;
-
 /// An encoded key: bytes that compare as the store compares them, and print as HBase prints them.
 ///
 /// A key type that can never pass 128 bytes gets [`Inline`] storage of just its size. Any other gets
 /// [`Spill`], the default, which moves to the heap only when it has to.
-#[derive(Clone)]
 pub struct KeyBuf<S: Storage = Spill> {
-    storage: S,
+    heap: S::Heap,
+    inline: S::Array,
     inline_len: u8,
 }
 
 /// Where a [`KeyBuf`] keeps its bytes: [`Inline`] or [`Spill`].
-pub trait Storage: Bytes + Clone + Send + Sync + 'static {}
+pub trait Storage: Parts + 'static {}
 
-pub trait Bytes {
-    const EMPTY: Self;
-    const CAPACITY: usize;
+pub trait Parts {
+    type Array: Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + Unpin;
+    type Heap: Clone + Default + Send + Sync + Unpin;
+    /// The same room, without the heap.
+    type Short: Storage<Array = Self::Array>;
+    const BLANK: Self::Array;
+    const CAPACITY: usize = size_of::<Self::Array>();
     const SPILLS: bool;
-    fn inline(&self) -> &[u8];
-    fn inline_mut(&mut self) -> &mut [u8];
-    fn heap(&self) -> Option<&Vec<u8>>;
-    fn heap_mut(&mut self) -> Option<&mut Option<Vec<u8>>>;
+    fn heap(heap: &Self::Heap) -> Option<&Vec<u8>>;
+    fn heap_mut(heap: &mut Self::Heap) -> Option<&mut Option<Vec<u8>>>;
 }
 
 /// Room for `N` bytes, and no more.
-#[derive(Clone)]
-pub struct Inline<const N: usize>([u8; N]);
+pub struct Inline<const N: usize>;
 
 impl<const N: usize> Storage for Inline<N> {}
 
-impl<const N: usize> Bytes for Inline<N> {
-    const EMPTY: Self = Self([0; N]);
-    const CAPACITY: usize = N;
+impl<const N: usize> Parts for Inline<N> {
+    type Array = [u8; N];
+    type Heap = ();
+    type Short = Self;
+    const BLANK: Self::Array = [0; N];
     const SPILLS: bool = false;
 
-    #[inline]
-    fn inline(&self) -> &[u8] {
-        &self.0
-    }
-    #[inline]
-    fn inline_mut(&mut self) -> &mut [u8] {
-        &mut self.0
-    }
-    #[inline]
-    fn heap(&self) -> Option<&Vec<u8>> {
+    #[inline(always)]
+    fn heap((): &()) -> Option<&Vec<u8>> {
         None
     }
-    #[inline]
-    fn heap_mut(&mut self) -> Option<&mut Option<Vec<u8>>> {
+    #[inline(always)]
+    fn heap_mut((): &mut ()) -> Option<&mut Option<Vec<u8>>> {
         None
     }
 }
 
 /// Room for any key: inline up to at least 128 bytes, then on the heap.
-#[derive(Clone)]
-pub struct Spill {
-    inline: [u8; SPILL_AT],
-    heap: Option<Vec<u8>>,
-}
+pub struct Spill;
 
 impl Storage for Spill {}
 
-impl Bytes for Spill {
-    const EMPTY: Self = Self {
-        inline: [0; SPILL_AT],
-        heap: None,
-    };
-    const CAPACITY: usize = SPILL_AT;
+impl Parts for Spill {
+    type Array = [u8; INLINE_KEY];
+    type Heap = Option<Vec<u8>>;
+    type Short = Inline<INLINE_KEY>;
+    const BLANK: Self::Array = [0; INLINE_KEY];
     const SPILLS: bool = true;
 
-    #[inline]
-    fn inline(&self) -> &[u8] {
-        &self.inline
+    #[inline(always)]
+    fn heap(heap: &Self::Heap) -> Option<&Vec<u8>> {
+        heap.as_ref()
     }
-    #[inline]
-    fn inline_mut(&mut self) -> &mut [u8] {
-        &mut self.inline
-    }
-    #[inline]
-    fn heap(&self) -> Option<&Vec<u8>> {
-        self.heap.as_ref()
-    }
-    #[inline]
-    fn heap_mut(&mut self) -> Option<&mut Option<Vec<u8>>> {
-        Some(&mut self.heap)
+    #[inline(always)]
+    fn heap_mut(heap: &mut Self::Heap) -> Option<&mut Self::Heap> {
+        Some(heap)
     }
 }
 
@@ -118,33 +97,67 @@ impl<const LEN: usize> Choose for Room<LEN, false> {
     type Storage = Spill;
 }
 
+// Hot paths write in a bare array and then wrap it. Writing through a `KeyBuf` would pin that, and each
+// struct around it, in memory, and then every move of them would be a copy.
 impl<S: Storage> KeyBuf<S> {
-    #[inline]
-    pub(crate) const fn new() -> Self {
+    #[inline(always)]
+    pub(crate) fn from_array(inline: S::Array, len: usize) -> Self {
         Self {
-            storage: S::EMPTY,
+            heap: S::Heap::default(),
+            inline,
+            inline_len: len as u8,
+        }
+    }
+
+    /// The array and how much of it is the key, unless the key is on the heap.
+    #[inline(always)]
+    pub(crate) fn to_array(&self) -> Option<(S::Array, usize)> {
+        S::heap(&self.heap)
+            .is_none()
+            .then_some((self.inline, self.inline_len()))
+    }
+
+    /// Replaces a key that is not on the heap.
+    #[inline(always)]
+    pub(crate) fn set_array(&mut self, inline: S::Array, len: usize) {
+        (self.inline, self.inline_len) = (inline, len as u8);
+    }
+
+    /// `Inline` storage must have room: callers hold keys to `MAX_LEN` first.
+    #[inline(always)]
+    pub(crate) fn from_vec(bytes: Vec<u8>) -> Self {
+        let mut heap = S::Heap::default();
+        let Some(slot) = S::heap_mut(&mut heap) else {
+            return Self::joined(&bytes, &[]);
+        };
+        *slot = Some(bytes);
+        Self {
+            heap,
+            inline: S::BLANK,
             inline_len: 0,
         }
     }
 
-    /// `Inline` storage must have room: callers hold keys to `MAX_LEN` first.
+    /// `Inline` storage must have room, as for [`Self::from_vec`].
     #[inline]
-    pub(crate) fn from_vec(bytes: Vec<u8>) -> Self {
-        let mut key = Self::new();
-        match key.storage.heap_mut() {
-            Some(heap) => *heap = Some(bytes),
-            None => key.extend(&bytes),
+    pub(crate) fn joined(head: &[u8], tail: &[u8]) -> Self {
+        let len = head.len() + tail.len();
+        if S::SPILLS && len > S::CAPACITY {
+            return Self::from_vec([head, tail].concat());
         }
-        key
+        let mut inline = S::BLANK;
+        inline.as_mut()[..head.len()].copy_from_slice(head);
+        inline.as_mut()[head.len()..len].copy_from_slice(tail);
+        Self::from_array(inline, len)
     }
 
     /// The key's bytes.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn as_bytes(&self) -> &[u8] {
-        match self.storage.heap() {
+        match S::heap(&self.heap) {
             Some(heap) => heap,
-            None => &self.storage.inline()[..self.inline_len()],
+            None => &self.inline.as_ref()[..self.inline_len()],
         }
     }
 
@@ -155,83 +168,54 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// The `min` shows the optimiser that slicing cannot panic.
-    #[inline]
+    #[inline(always)]
     fn inline_len(&self) -> usize {
         usize::from(self.inline_len).min(S::CAPACITY)
     }
 
-    #[inline]
-    pub(crate) fn as_mut_bytes(&mut self) -> &mut [u8] {
-        let len = self.inline_len();
-        if self.storage.heap().is_none() {
-            return &mut self.storage.inline_mut()[..len];
-        }
-        self.heap_mut().map_or(&mut [], Vec::as_mut_slice)
-    }
-
-    #[inline]
-    fn heap_mut(&mut self) -> Option<&mut Vec<u8>> {
-        self.storage.heap_mut()?.as_mut()
-    }
-
-    /// The whole inline buffer, to write in before [`Self::set_len`]. `None` once the key has spilled.
-    #[inline]
-    pub(crate) fn room(&mut self) -> Option<&mut [u8]> {
-        self.storage
-            .heap()
-            .is_none()
-            .then(|| self.storage.inline_mut())
-    }
-
-    /// Shortens the key, or takes in what was written to [`Self::room`].
-    #[inline]
-    pub(crate) fn set_len(&mut self, len: usize) {
-        match self.heap_mut() {
-            Some(heap) => heap.truncate(len),
-            None => self.inline_len = len as u8,
+    /// The same key in other storage, if it fits there.
+    #[inline(always)]
+    pub(crate) fn moved<T: Storage<Array = S::Array>>(&self) -> Option<KeyBuf<T>> {
+        match self.to_array() {
+            Some((array, len)) => Some(KeyBuf::from_array(array, len)),
+            None => T::SPILLS.then(|| KeyBuf::from_vec(self.to_vec())),
         }
     }
 
-    /// `Inline` storage must have room, as for [`Self::from_vec`].
-    #[inline]
-    pub(crate) fn extend(&mut self, bytes: &[u8]) {
-        let (start, end) = (self.len(), self.len() + bytes.len());
-        if let Some(room) = self.room().and_then(|room| room.get_mut(start..end)) {
-            room.copy_from_slice(bytes);
-            self.set_len(end);
+    /// Changes the key's bytes in place.
+    #[inline(always)]
+    pub(crate) fn edit(&mut self, edit: impl Fn(&mut [u8])) {
+        if let Some(Some(heap)) = S::heap_mut(&mut self.heap) {
+            return edit(heap);
+        }
+        let mut inline = self.inline;
+        edit(&mut inline.as_mut()[..self.inline_len()]);
+        self.inline = inline;
+    }
+}
+
+impl<S: Storage> Clone for KeyBuf<S> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let heap = if S::heap(&self.heap).is_some() {
+            self.heap.clone()
         } else {
-            let joined = [self.as_bytes(), bytes].concat();
-            *self
-                .storage
-                .heap_mut()
-                .expect("inline keys are held to their capacity") = Some(joined);
-        }
-    }
-
-    /// The same key in storage that fits any key.
-    #[inline]
-    pub(crate) fn to_spill(&self) -> KeyBuf {
-        let mut key = KeyBuf::<Spill>::new();
-        // The whole buffer has a constant length, which makes the copy a few moves.
-        key.storage.inline[..S::CAPACITY].copy_from_slice(self.storage.inline());
-        key.storage.heap = self.storage.heap().cloned();
-        key.inline_len = self.inline_len;
-        key
+            S::Heap::default()
+        };
+        Self { heap, ..*self }
     }
 }
 
 impl Default for KeyBuf {
     fn default() -> Self {
-        Self::new()
+        Self::from_array(Spill::BLANK, 0)
     }
 }
 
 impl From<&[u8]> for KeyBuf {
     #[inline]
     fn from(bytes: &[u8]) -> Self {
-        let mut key = Self::new();
-        key.extend(bytes);
-        key
+        Self::joined(bytes, &[])
     }
 }
 
@@ -243,14 +227,13 @@ impl From<Vec<u8>> for KeyBuf {
 
 impl<const N: usize> From<KeyBuf<Inline<N>>> for KeyBuf {
     fn from(key: KeyBuf<Inline<N>>) -> Self {
-        key.to_spill()
+        key.as_bytes().into()
     }
 }
 
 impl<S: Storage> From<KeyBuf<S>> for Vec<u8> {
     fn from(mut key: KeyBuf<S>) -> Self {
-        key.storage
-            .heap_mut()
+        S::heap_mut(&mut key.heap)
             .and_then(Option::take)
             .unwrap_or_else(|| key.to_vec())
     }

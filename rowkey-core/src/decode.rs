@@ -141,7 +141,16 @@ pub(crate) fn key<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
             return Ok(key);
         }
     }
-    Err(diagnose::<K>(bytes))
+    let DecodeError {
+        field,
+        offset,
+        cause,
+    } = diagnose::<K>(bytes);
+    Err(DecodeError {
+        field,
+        offset,
+        cause,
+    })
 }
 
 #[cold]

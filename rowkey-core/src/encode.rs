@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use crate::buf::{Bytes, KeyBuf};
+use crate::buf::{KeyBuf, Parts};
 use crate::codec::Writer;
 use crate::codec::field::{Field, Logical};
 use crate::error::{Cause, EncodeError};
@@ -37,7 +37,7 @@ pub(crate) fn start_field<K: RowKey, const I: usize, F: Field>(
     Ok(out.position())
 }
 
-/// Writes a field and the literal after it. The salt is fed last, so that a retry cannot feed it twice.
+/// Writes a field and the literal after it.
 #[inline(always)]
 pub(crate) fn write_field<K: RowKey, const I: usize, F: Field>(
     view: F::View<'_>,
@@ -149,20 +149,17 @@ fn overrun(error: EncodeError) -> EncodeError {
 
 #[inline(always)]
 pub(crate) fn to_buf<K: RowKey>(key: &K) -> Result<KeyBuf<K::Storage>, EncodeError> {
-    let mut buf = KeyBuf::<K::Storage>::new();
     if !K::Storage::SPILLS || least_len(key) <= K::Storage::CAPACITY {
-        match to_slice(key, buf.room().unwrap_or_default()) {
-            Ok(len) => {
-                buf.set_len(len);
-                return Ok(buf);
-            }
+        let mut array = K::Storage::BLANK;
+        match to_slice(key, array.as_mut()) {
+            Ok(len) => return Ok(KeyBuf::from_array(array, len)),
             Err(error) if !K::Storage::SPILLS || error.cause != Cause::NO_ROOM => {
                 return Err(error);
             }
             Err(_) => {}
         }
     }
-    to_heap(key).map(KeyBuf::from_vec)
+    Ok(KeyBuf::from_vec(to_heap(key)?))
 }
 
 #[inline(never)]

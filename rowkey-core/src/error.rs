@@ -27,6 +27,7 @@ causes! {
     WRONG_LENGTH = "the value's length does not fit the field's width";
     OVER_CAPACITY = "the value is longer than the field's `ArrayString` holds";
     EMPTY_STRING = "Phoenix cannot tell an empty string from a null";
+    NOT_ASCII = "a Phoenix CHAR holds only ASCII";
     ENDS_IN_PAD = "the value ends in the pad byte";
     BELOW_PAD = "the value holds a byte below the pad byte";
     HOLDS_DELIMITER = "the value holds the byte that ends the field";

@@ -95,9 +95,7 @@ impl<S: Storage> KeyBuf<S> {
         if !S::SPILLS && bytes.len() > S::CAPACITY {
             return Err(ParseKeyError::TooLong(S::CAPACITY));
         }
-        let mut key = Self::new();
-        key.extend(bytes);
-        Ok(key)
+        Ok(Self::joined(bytes, &[]))
     }
 }
 

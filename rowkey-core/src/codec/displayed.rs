@@ -11,6 +11,7 @@ use crate::error::Cause;
 /// Text does not sort as values do, so the field has no `_in` method.
 pub struct Displayed;
 
+#[diagnostic::do_not_recommend]
 impl<T: Display + FromStr> Codec<T> for Displayed {
     const FORM: Form = Form::variable("displayed");
 

@@ -24,6 +24,11 @@ use crate::schema::{Attrs, Kind, Shape, Spec};
 ///
 /// For the laws to hold, `decode` must accept exactly the bytes that `encode` writes, and [`Self::FORM`]
 /// must be true. rowkey adds `desc`, and the escapes or delimiter that end a field of variable width.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a codec for `{T}`",
+    label = "implement `rowkey::Codec<{T}>` for this type, or name another codec",
+    note = "`Displayed` is a codec only for types with both `Display` and `FromStr`"
+)]
 pub trait Codec<T> {
     /// The name, width and order of the bytes.
     const FORM: Form;

@@ -19,7 +19,7 @@ use crate::codec::number::digits::{self, Style, digits_in};
 use crate::error::Cause;
 use crate::key::{At, Head, RowKey};
 use crate::layout::Input;
-use crate::schema::{Period, Radix};
+use crate::schema::{Attrs, Period, Radix, Reverse};
 
 #[derive(Clone, Copy)]
 pub enum Hash {
@@ -156,11 +156,15 @@ pub(crate) fn feed<'s, K: RowKey, const I: usize>(
                 }
                 _ => value,
             };
-            hasher.feed(
-                &salt,
-                &stored[..stored.len() - usize::from(terminated)],
-                value,
-            )
+            let content = &stored[..stored.len() - usize::from(terminated)];
+            // Reading bytes that were only just stored stalls, so the value stands in where it is the same.
+            let is_verbatim = At::<K, I>::SPEC.reverse == Reverse::No && !At::<K, I>::SPEC.desc;
+            match value {
+                Logical::Bytes(bytes) if is_verbatim && bytes.len() == content.len() => {
+                    hasher.feed(&salt, bytes, value)
+                }
+                _ => hasher.feed(&salt, content, value),
+            }
         }
         (Input::Period(period), _) => {
             feed_period::<K>(hasher, period, period_of::<K, I>(period, value)?)

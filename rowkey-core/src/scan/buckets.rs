@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::span::Span;
+use crate::buf::Storage;
 use crate::key::{Head, RowKey};
 use crate::layout::Input;
 use crate::salt;
@@ -23,7 +24,7 @@ pub(super) enum Buckets {
 
 /// The membership of 256 buckets.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Window([u64; 4]);
+pub(super) struct Window([u64; 4]);
 
 const WINDOW: u32 = 256;
 
@@ -36,21 +37,21 @@ impl Window {
     }
 
     #[inline]
-    fn contains(&self, bucket: u32) -> bool {
+    fn contains(self, bucket: u32) -> bool {
         self.0[(bucket % WINDOW / 64) as usize] >> (bucket % 64) & 1 == 1
     }
 }
 
-/// The buckets that a caller chose. Only numbers above 255 need the heap.
-#[derive(Clone, Default)]
-pub(super) struct BucketSet {
-    first: Window,
-    later: Vec<Window>,
+/// The buckets that a caller chose.
+#[derive(Clone, Copy)]
+pub(super) struct BucketSet<'a> {
+    pub first: Window,
+    pub later: &'a [Window],
 }
 
-impl BucketSet {
+impl BucketSet<'_> {
     #[inline]
-    pub fn contains(&self, bucket: u32) -> bool {
+    pub fn contains(self, bucket: u32) -> bool {
         match (bucket / WINDOW).checked_sub(1) {
             None => self.first.contains(bucket),
             Some(index) => self
@@ -61,22 +62,20 @@ impl BucketSet {
     }
 }
 
-impl FromIterator<u32> for BucketSet {
-    fn from_iter<I: IntoIterator<Item = u32>>(buckets: I) -> Self {
-        let mut set = Self::default();
-        for bucket in buckets {
-            let index = (bucket / WINDOW) as usize;
-            set.later
-                .resize(set.later.len().max(index), Window::default());
-            if index == 0 {
-                &mut set.first
-            } else {
-                &mut set.later[index - 1]
-            }
-            .insert(bucket);
+/// The parts of a [`BucketSet`]. Only numbers above 255 need the heap.
+pub(super) fn windows(buckets: impl Iterator<Item = u32>) -> (Window, Vec<Window>) {
+    let (mut first, mut later) = (Window::default(), Vec::new());
+    for bucket in buckets {
+        let index = (bucket / WINDOW) as usize;
+        later.resize(later.len().max(index), Window::default());
+        if index == 0 {
+            &mut first
+        } else {
+            &mut later[index - 1]
         }
-        set
+        .insert(bucket);
     }
+    (first, later)
 }
 
 /// Walks a span's buckets upward. It finds those of periods a window at a time, which needs no heap.
@@ -97,7 +96,11 @@ impl BucketCursor {
 
     /// The next salt.
     #[inline(always)]
-    pub fn next<K: RowKey>(&mut self, span: &Span<K>, only: Option<&BucketSet>) -> Option<u128> {
+    pub fn next<K: RowKey, S: Storage>(
+        &mut self,
+        span: &Span<K, S>,
+        only: Option<BucketSet<'_>>,
+    ) -> Option<u128> {
         let is_chosen = |bucket| only.is_none_or(|only| only.contains(bucket));
         if let Buckets::One(salt) = span.buckets {
             return (core::mem::replace(&mut self.next, 1) == 0 && is_chosen(salt as u32))

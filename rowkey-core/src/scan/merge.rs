@@ -54,11 +54,19 @@ pub struct Need {
 }
 
 /// The first 24 bytes in which keys can differ, so that most comparisons never touch a row.
-#[derive(Clone, Copy, PartialEq)]
-struct Rank([u64; 3]);
+#[derive(Clone, Copy)]
+struct Rank {
+    high: u64,
+    middle: u64,
+    low: u64,
+}
 
 impl Rank {
-    const SPENT: Self = Self([u64::MAX; 3]);
+    const SPENT: Self = Self {
+        high: u64::MAX,
+        middle: u64::MAX,
+        low: u64::MAX,
+    };
 
     #[inline(always)]
     fn of(key: &[u8], shared: usize, backwards: bool) -> Self {
@@ -76,18 +84,23 @@ impl Rank {
                     << (64 - 8 * left)
             }
         };
-        Self([
-            word(shared) ^ flip,
-            word(shared + 8) ^ flip,
-            word(shared + 16) ^ flip,
-        ])
+        Self {
+            high: word(shared) ^ flip,
+            middle: word(shared + 8) ^ flip,
+            low: word(shared + 16) ^ flip,
+        }
+    }
+
+    #[inline(always)]
+    fn ties(self, other: Self) -> bool {
+        (self.high ^ other.high) | (self.middle ^ other.middle) | (self.low ^ other.low) == 0
     }
 
     /// Without a branch: which of two buckets is ahead is a coin toss.
     #[inline(always)]
     fn is_below(self, other: Self) -> bool {
-        let high = |rank: Self| u128::from(rank.0[0]) << 64 | u128::from(rank.0[1]);
-        (high(self) < high(other)) | (high(self) == high(other)) & (self.0[2] < other.0[2])
+        let lower = |rank: Self| u128::from(rank.middle) << 64 | u128::from(rank.low);
+        u128::from(self.high) < u128::from(other.high) + u128::from(lower(self) < lower(other))
     }
 }
 
@@ -199,23 +212,24 @@ impl<R> Merge<R> {
         while node > 0 {
             let rival = self.losers[node] as usize;
             let rival_rank = self.ranks[rival];
-            let rival_wins = if rival_rank == rank {
-                self.wins_tie(rival, winner, key_of)
-            } else {
-                rival_rank.is_below(rank)
-            };
-            // Masks, since the optimiser would turn a choice into a branch.
-            let mask = u64::from(rival_wins).wrapping_neg();
-            let swap = (rival ^ winner) & mask as usize;
+            let mut rival_wins = rival_rank.is_below(rank);
+            if rival_rank.ties(rank) {
+                rival_wins = self.wins_tie(rival, winner, key_of);
+            }
+            let pick = |theirs, ours| core::hint::select_unpredictable(rival_wins, theirs, ours);
+            let swap = pick((rival ^ winner) as u64, 0) as usize;
             (self.losers[node], winner) = ((rival ^ swap) as u32, winner ^ swap);
-            rank = Rank(core::array::from_fn(|word| {
-                rank.0[word] ^ (rank.0[word] ^ rival_rank.0[word]) & mask
-            }));
+            rank = Rank {
+                high: pick(rival_rank.high, rank.high),
+                middle: pick(rival_rank.middle, rank.middle),
+                low: pick(rival_rank.low, rank.low),
+            };
             node /= 2;
         }
         winner
     }
 
+    #[cold]
     #[inline(never)]
     fn wins_tie(&self, a: usize, b: usize, key_of: &impl Fn(&R) -> &[u8]) -> bool {
         let (Some(a_row), Some(b_row)) = (&self.rows[a], &self.rows[b]) else {
@@ -249,7 +263,7 @@ impl<R> Merge<R> {
             return lane;
         }
         let (a, b) = (self.play(2 * node, key_of), self.play(2 * node + 1, key_of));
-        let a_wins = if self.ranks[a] == self.ranks[b] {
+        let a_wins = if self.ranks[a].ties(self.ranks[b]) {
             self.wins_tie(a, b, key_of)
         } else {
             self.ranks[a].is_below(self.ranks[b])

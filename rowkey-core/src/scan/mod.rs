@@ -6,16 +6,16 @@ mod plan;
 mod range;
 mod rows;
 mod span;
+mod spans;
 pub(crate) mod stage;
 
-use alloc::vec::Vec;
 use core::fmt;
 
-use self::buckets::{BucketCursor, BucketSet};
 pub use self::merge::{Merge, Need, Step};
 pub use self::range::{KeyRange, Ranges};
 pub use self::rows::Row;
-use self::span::{Side, Span};
+use self::span::Side;
+use self::spans::Spans;
 use crate::buf::KeyBuf;
 use crate::error::{Cause, EncodeError};
 use crate::key::{Head, RowKey};
@@ -25,10 +25,7 @@ use crate::key::{Head, RowKey};
 /// A scan that is still open to more fields dereferences to this type, and converts to it with `.into()`.
 #[must_use = "a scan reads nothing by itself; hand its ranges to a store"]
 pub struct Scan<K: RowKey> {
-    /// Held apart from `more`, so that a scan of one interval needs no heap.
-    first: Option<Span<K>>,
-    more: Vec<Span<K>>,
-    only: Option<BucketSet>,
+    spans: Spans<K>,
     backwards: bool,
     /// How many leading bytes the merge need not compare.
     shared: usize,
@@ -41,9 +38,7 @@ impl<K: RowKey> Scan<K> {
     #[inline(always)]
     pub fn all() -> Self {
         Self {
-            first: Some(Span::all()),
-            more: Vec::new(),
-            only: None,
+            spans: Spans::all(),
             backwards: false,
             shared: Head::<K>::LEN,
             whole_keys: Ok(false),
@@ -53,7 +48,7 @@ impl<K: RowKey> Scan<K> {
     /// The byte ranges to read: ascending, disjoint, and none empty. A scan that matches nothing has none.
     #[inline(always)]
     pub fn ranges(&self) -> Ranges<K> {
-        Ranges::new(self.clone())
+        Ranges::new(self.spans.clone())
     }
 
     /// Whether `key` lies in one of the ranges.
@@ -93,10 +88,11 @@ impl<K: RowKey> Scan<K> {
             whole_keys: self.whole_keys.map(|_| false),
             ..self.clone()
         };
-        scan.narrow(|span| {
+        let spans = scan.spans.take();
+        scan.spans.put(spans.map(|mut span| {
             span.resume(last_key, side, self.backwards);
-            true
-        });
+            span
+        }));
         scan
     }
 
@@ -112,12 +108,16 @@ impl<K: RowKey> Scan<K> {
         };
         let count = K::LAYOUT.buckets().unwrap_or(1);
         let is_allowed = |bucket: &u32| {
-            *bucket < count && self.only.as_ref().is_none_or(|only| only.contains(*bucket))
+            *bucket < count
+                && self
+                    .spans
+                    .chosen()
+                    .is_none_or(|chosen| chosen.contains(*bucket))
         };
-        Self {
-            only: Some(buckets.into_iter().filter(is_allowed).collect()),
-            ..self.clone()
-        }
+        let mut scan = self.clone();
+        scan.spans
+            .choose(buckets::windows(buckets.into_iter().filter(is_allowed)));
+        scan
     }
 
     /// The one key of a scan with every field pinned: the bytes that `encode` would give.
@@ -127,66 +127,23 @@ impl<K: RowKey> Scan<K> {
     /// If a pinned value cannot be stored, or [`Cause::NOT_ONE_KEY`] if the scan has no key or several.
     #[inline(always)]
     pub fn key(&self) -> Result<KeyBuf<K::Storage>, EncodeError> {
-        let mut salts = BucketCursor::new();
-        if let (true, Some(span), []) = (self.whole_keys?, &self.first, &self.more[..]) {
-            if let (Some(salt), None) = (
-                salts.next(span, self.only.as_ref()),
-                salts.next(span, self.only.as_ref()),
-            ) {
-                return Ok(span.key(salt));
-            }
-        }
-        Err(EncodeError {
+        let key = if self.whole_keys? {
+            self.spans.key()
+        } else {
+            None
+        };
+        key.ok_or(EncodeError {
             field: Head::<K>::LAST_NAME,
             cause: Cause::NOT_ONE_KEY,
         })
     }
-
-    /// Changes each span, and drops those for which `keep` is false.
-    #[inline(always)]
-    fn narrow(&mut self, mut keep: impl FnMut(&mut Span<K>) -> bool) {
-        if let Some(span) = &mut self.first {
-            if !keep(span) {
-                self.first = None;
-            }
-        }
-        if !self.more.is_empty() {
-            // By value, so that a scan with one span can stay in registers.
-            self.more = retained(core::mem::take(&mut self.more), keep);
-        }
-    }
-
-    /// Replaces each span by those that `split` makes of it.
-    fn split<S: IntoIterator<Item = Span<K>>>(&mut self, split: impl FnMut(Span<K>) -> S) {
-        let mut spans = self
-            .first
-            .take()
-            .into_iter()
-            .chain(core::mem::take(&mut self.more))
-            .flat_map(split);
-        self.first = spans.next();
-        self.more = spans.collect();
-    }
-}
-
-#[cold]
-fn retained<T>(mut items: Vec<T>, keep: impl FnMut(&mut T) -> bool) -> Vec<T> {
-    items.retain_mut(keep);
-    items
 }
 
 impl<K: RowKey> Clone for Scan<K> {
     #[inline(always)]
     fn clone(&self) -> Self {
-        let more = if self.more.is_empty() {
-            Vec::new()
-        } else {
-            self.more.clone()
-        };
         Self {
-            first: self.first.clone(),
-            more,
-            only: self.only.clone(),
+            spans: self.spans.clone(),
             ..*self
         }
     }

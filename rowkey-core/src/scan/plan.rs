@@ -5,7 +5,8 @@ use core::ops::Bound;
 
 use super::Scan;
 use super::buckets::Buckets;
-use super::span::{Bytes, Side, Span, append};
+use super::span::{Side, Span, append};
+use crate::buf::{KeyBuf, Storage};
 use crate::codec::field::{Field, Logical, Pattern};
 use crate::codec::number::{FIRST_SECOND, LAST_SECOND};
 use crate::codec::{Edge, Place, Writer};
@@ -27,25 +28,28 @@ fn end<V>(bound: Bound<V>, included: Edge, excluded: Edge) -> End<V> {
     }
 }
 
+/// A closure cannot be generic over a span's storage, so this writes it out for both kinds.
+macro_rules! narrow {
+    ($scan:ident, |$span:ident| $narrowing:expr) => {
+        $scan.spans.narrow(
+            #[inline(always)]
+            move |$span| $narrowing,
+            move |$span| $narrowing,
+        )
+    };
+}
+
 impl<K: RowKey> Scan<K> {
     #[inline(always)]
     pub(super) fn pin<const I: usize, F: Field>(&mut self, view: F::View<'_>) {
-        let mut whole_keys = self.whole_keys.map(|_| At::<K, I>::SPEC.last);
-        self.narrow(
-            #[inline(always)]
-            |span| {
-                span.pin::<I, F>(view)
-                    .map_err(|cause| {
-                        whole_keys = Err(EncodeError {
-                            field: At::<K, I>::NAME,
-                            cause,
-                        })
-                    })
-                    .is_ok()
-            },
-        );
-        self.whole_keys = whole_keys;
-        if let (Some(span), []) = (&self.first, &self.more[..]) {
+        self.whole_keys = match narrow!(self, |span| span.pin::<I, F>(view)) {
+            Ok(()) => self.whole_keys.map(|_| At::<K, I>::SPEC.last),
+            Err(cause) => Err(EncodeError {
+                field: At::<K, I>::NAME,
+                cause,
+            }),
+        };
+        if let Some(span) = self.spans.single() {
             self.shared = span.low.len();
         }
     }
@@ -55,12 +59,7 @@ impl<K: RowKey> Scan<K> {
         &mut self,
         each: impl FnOnce(&mut dyn FnMut(F::View<'_>)),
     ) {
-        let parents: Vec<_> = self
-            .first
-            .take()
-            .into_iter()
-            .chain(self.more.drain(..))
-            .collect();
+        let parents: Vec<_> = self.spans.take().collect();
         let mut spans = Vec::new();
         each(&mut |view| {
             spans.extend(
@@ -72,8 +71,7 @@ impl<K: RowKey> Scan<K> {
         });
         spans.sort_by(Span::compare_starts);
         spans.dedup_by(|a, b| a.compare_starts(b).is_eq());
-        self.first = spans.pop();
-        self.more = spans;
+        self.spans.put(spans.into_iter());
         self.whole_keys = self.whole_keys.map(|_| At::<K, I>::SPEC.last);
     }
 
@@ -105,75 +103,78 @@ impl<K: RowKey> Scan<K> {
             is_empty |= first > last;
             buckets = Some(Buckets::Periods { first, last });
         }
-        self.narrow(
-            #[inline(always)]
-            |span| {
-                span.buckets = buckets.unwrap_or(span.buckets);
-                !is_empty
-                    && (At::<K, I>::SHAPE.seam.is_some()
-                        || span.between::<I>(locator::<K, I, F>(low), locator::<K, I, F>(high)))
-            },
-        );
+        // A failure leaves no spans, which is the answer.
+        let _ = narrow!(self, |span| {
+            span.buckets = buckets.unwrap_or(span.buckets);
+            match At::<K, I>::SHAPE.seam {
+                _ if is_empty => Err(Cause::INVALID),
+                Some(_) => Ok(()),
+                None => span.between::<I>(locator::<K, I, F>(low), locator::<K, I, F>(high)),
+            }
+        });
         if let Some(seam) = At::<K, I>::SHAPE.seam {
-            self.split(|span| {
-                span.across_seam::<I, F>(seam, low, high)
-                    .into_iter()
-                    .flatten()
-            });
+            let spans = self.spans.take();
+            self.spans.put(
+                spans
+                    .flat_map(|span| span.across_seam::<I, F>(seam, low, high))
+                    .flatten(),
+            );
         }
     }
 
     #[inline(always)]
     pub(super) fn affix<const I: usize, F: Field>(&mut self, affix: &[u8]) {
-        self.narrow(
-            #[inline(always)]
-            |span| span.matching::<I, F>(Pattern::Affix(affix)),
-        );
+        let _ = narrow!(self, |span| span.matching::<I, F>(Pattern::Affix(affix)));
     }
 
     pub(super) fn under<const I: usize, F: Field>(&mut self, domain: &[u8]) {
         if domain.is_empty() {
             return self.affix::<I, F>(domain);
         }
-        self.split(|parent| {
+        let spans = self.spans.take();
+        self.spans.put(spans.flat_map(|parent| {
             [Pattern::Domain(domain), Pattern::Subdomains(domain)]
                 .into_iter()
                 .filter_map(move |pattern| {
                     let mut span = parent.clone();
-                    span.matching::<I, F>(pattern).then_some(span)
+                    span.matching::<I, F>(pattern).is_ok().then_some(span)
                 })
-        });
+        }));
     }
 }
 
-/// Writes where one end of a range lies in a field.
-trait Locate: Copy {
-    fn edge(self) -> Edge;
-    fn write(self, out: &mut Writer<'_>) -> Result<Place, Cause>;
-}
-
-impl<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy> Locate for (Edge, W) {
-    #[inline(always)]
-    fn edge(self) -> Edge {
-        self.0
-    }
-    #[inline(always)]
-    fn write(self, out: &mut Writer<'_>) -> Result<Place, Cause> {
-        self.1(out)
-    }
-}
-
-#[inline(always)]
-fn located(
+/// One end of a range over a field.
+#[derive(Clone, Copy)]
+struct Locator<'v, W> {
     edge: Edge,
-    write: impl Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy,
-) -> impl Locate {
-    (edge, write)
+    /// `None` if the range is open at this end.
+    value: Option<Logical<'v>>,
+    write: W,
+}
+
+/// Writes where the end lies.
+trait Locate: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy {}
+
+impl<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy> Locate for W {}
+
+/// An end that is no value of the field.
+#[inline(always)]
+fn located<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy>(
+    edge: Edge,
+    write: W,
+) -> Locator<'static, W> {
+    Locator {
+        edge,
+        value: Some(Logical::Opaque),
+        write,
+    }
 }
 
 #[inline(always)]
-fn locator<K: RowKey, const I: usize, F: Field>((view, edge): End<F::View<'_>>) -> impl Locate {
-    located(
+fn locator<K: RowKey, const I: usize, F: Field>(
+    (view, edge): End<F::View<'_>>,
+) -> Locator<'_, impl Locate> {
+    let end = located(
         edge,
         #[inline(always)]
         move |out| match view {
@@ -181,113 +182,164 @@ fn locator<K: RowKey, const I: usize, F: Field>((view, edge): End<F::View<'_>>) 
                 .and_then(|_| F::locate::<At<K, I>>(view, edge, out)),
             None => Ok(edge.outside()),
         },
-    )
+    );
+    Locator {
+        value: view.map(F::logical),
+        ..end
+    }
+}
+
+/// Only Phoenix owes zeros, and saying so keeps their loop out of the other formats.
+#[inline(always)]
+fn owe<K: RowKey, const I: usize>(out: &mut Writer<'_>, zeros: usize) {
+    out.owed_zeros = if At::<K, I>::SPEC.format == Format::Phoenix {
+        zeros
+    } else {
+        0
+    };
 }
 
 /// Extends `bytes`, the pinned fields, to one end of a range over field `I`.
+///
+/// Also returns whether that end is a stored value which the range includes.
 #[inline(always)]
-fn cut<K: RowKey, const I: usize>(
-    bytes: &mut Bytes<K>,
+fn cut<K: RowKey, S: Storage, const I: usize>(
+    bytes: &mut KeyBuf<S>,
     owed_zeros: usize,
-    end: impl Locate,
-) -> Result<Side, Cause> {
-    let (side, fitted) = append::<K, Side>(
+    end: Locator<'_, impl Locate>,
+) -> Result<(Side, bool), Cause> {
+    let Locator { edge, write, value } = end;
+    let is_bounded = value.is_some();
+    let (cut, fitted) = append::<K, S, _>(
         bytes,
+        const { K::LAYOUT.offset(I) },
         #[inline(always)]
-        |out| {
-            out.owed_zeros = owed_zeros;
-            let place = end.write(out)?;
+        move |out| {
+            owe::<K, I>(out, owed_zeros);
+            let place = write(out)?;
             let is_above = match place {
-                Place::At => matches!(end.edge(), Edge::After | Edge::To),
+                Place::At => matches!(edge, Edge::After | Edge::To),
                 _ => place == Place::Above,
             };
+            if let (Some(width), true, 0) =
+                (At::<K, I>::SHAPE.fixed_len(), is_bounded, out.position())
+            {
+                // A bound past all that the field holds. Giving it the usual length keeps that a constant.
+                if place != edge.outside() {
+                    return Err(Cause::INVALID);
+                }
+                out.take(width)?
+                    .fill(if is_above != At::<K, I>::SHAPE.descending {
+                        0xFF
+                    } else {
+                        0
+                    });
+            }
             let is_whole_key = place == Place::At && At::<K, I>::SPEC.last;
             if is_whole_key {
                 out.write(At::<K, I>::SPEC.after)?;
             }
             // A cut before some bytes leaves Phoenix's zeros unpaid, since a key may end without them.
-            match is_above != At::<K, I>::SHAPE.descending {
-                false => Ok(Side::Before),
-                true if is_whole_key => Ok(Side::AfterKey),
-                true => out.pay_zeros().map(|()| Side::Beyond),
-            }
+            let side = match is_above != At::<K, I>::SHAPE.descending {
+                false => Side::Before,
+                true if is_whole_key => Side::AfterKey,
+                true => out.pay_zeros().map(|()| Side::Beyond)?,
+            };
+            Ok((
+                side,
+                place == Place::At && matches!(edge, Edge::From | Edge::To),
+            ))
         },
     )?;
     // No key is longer than what fitted, so all that start with it lie before the rest.
-    Ok(if fitted { side } else { Side::Beyond })
+    Ok(if fitted { cut } else { (Side::Beyond, false) })
 }
 
-impl<K: RowKey> Span<K> {
+impl<K: RowKey, S: Storage> Span<K, S> {
     #[inline(always)]
     fn pin<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), Cause> {
-        if const { I == 0 && K::LAYOUT.hides_order(0) } {
-            self.restore_head();
-        }
-        let (hasher, owed_zeros) = (&mut self.hasher, self.owed_zeros);
-        let (owed_zeros, fitted) = append::<K, usize>(
-            &mut self.low,
+        let mut low = if const { I == 0 && K::LAYOUT.hides_order(0) } {
+            Self::head(false)?
+        } else {
+            self.low.clone()
+        };
+        let (hasher, owed_zeros) = (self.hasher.clone(), self.owed_zeros);
+        let ((hasher, owed_zeros), fitted) = append::<K, S, _>(
+            &mut low,
+            const { K::LAYOUT.offset(I) },
             #[inline(always)]
-            |out| {
-                out.owed_zeros = owed_zeros;
-                write_field::<K, I, F>(view, out, hasher).map(|()| out.owed_zeros)
+            move |out| {
+                let mut hasher = hasher.clone();
+                owe::<K, I>(out, owed_zeros);
+                write_field::<K, I, F>(view, out, &mut hasher)?;
+                Ok((hasher, out.owed_zeros))
             },
         )?;
         if !fitted
-            || self.low.len() + const { K::LAYOUT.span(I + 1, K::LAYOUT.fields().len(), 0).0 }
+            || low.len() + const { K::LAYOUT.span(I + 1, K::LAYOUT.fields().len(), 0).0 }
                 > K::MAX_LEN
         {
             return Err(Cause::TOO_LONG);
+        }
+        if At::<K, I>::SPEC.last && Head::<K>::MIN_LEN == 0 && low.is_empty() {
+            return Err(Cause::EMPTY_KEY);
+        }
+        let mut high = low.clone();
+        if At::<K, I>::SPEC.last {
+            self.high_side = Side::AfterKey;
+        } else if At::<K, I>::SPEC.format == Format::Phoenix {
+            append::<K, S, ()>(&mut high, None, |out| {
+                out.take(owed_zeros).map(|zeros| zeros.fill(0))
+            })?;
         }
         if const {
             K::LAYOUT.salt_settles_at() == I
                 && K::LAYOUT.is_salted()
                 && !K::LAYOUT.has_stored_bucket()
         } {
-            self.buckets = Buckets::One(salt::finish::<K>(
-                self.hasher.clone(),
-                None,
-                &self.low,
-                None,
-            )?);
+            self.buckets =
+                Buckets::One(salt::finish::<K>(hasher.clone(), None, &low.clone(), None)?);
         }
-        if At::<K, I>::SPEC.format == Format::Phoenix {
-            (self.owed_zeros, self.high) = (owed_zeros, None);
-            if owed_zeros > 0 && !At::<K, I>::SPEC.last {
-                let high = self.high.insert(self.low.clone());
-                append::<K, ()>(high, |out| out.take(owed_zeros).map(|zeros| zeros.fill(0)))?;
-            }
-        }
-        if At::<K, I>::SPEC.last {
-            self.high_side = Side::AfterKey;
-            if Head::<K>::MIN_LEN == 0 && self.low.is_empty() {
-                return Err(Cause::EMPTY_KEY);
-            }
-        }
+        (self.low, self.high, self.hasher, self.owed_zeros) = (low, high, hasher, owed_zeros);
         Ok(())
     }
 
-    /// Narrows to the values from `low` to `high`, and returns false if none can match.
+    /// Narrows to the values from `low` to `high`. It fails if none can match.
     #[inline(always)]
-    fn between<const I: usize>(&mut self, low: impl Locate, high: impl Locate) -> bool {
-        match At::<K, I>::SHAPE.descending {
-            true => self.cut_at::<I>(high, low).is_ok(),
-            false => self.cut_at::<I>(low, high).is_ok(),
+    fn between<const I: usize>(
+        &mut self,
+        low: Locator<'_, impl Locate>,
+        high: Locator<'_, impl Locate>,
+    ) -> Result<(), Cause> {
+        let is_ascending = low
+            .value
+            .zip(high.value)
+            .is_none_or(|(low, high)| low < high);
+        if At::<K, I>::SHAPE.descending {
+            self.cut_at::<I>(high, low, is_ascending)
+        } else {
+            self.cut_at::<I>(low, high, is_ascending)
         }
     }
 
+    /// Changes `low` last, so that a try in larger storage can start from it.
     #[inline(always)]
     fn cut_at<const I: usize>(
         &mut self,
-        first: impl Locate,
-        last: impl Locate,
+        first: Locator<'_, impl Locate>,
+        last: Locator<'_, impl Locate>,
+        is_ascending: bool,
     ) -> Result<(), Cause> {
-        self.high_side = cut::<K, I>(self.high.insert(self.low.clone()), self.owed_zeros, last)?;
-        self.low_side = cut::<K, I>(&mut self.low, self.owed_zeros, first)?;
+        self.high = self.low.clone();
+        let (holds_first, holds_last);
+        (self.high_side, holds_last) = cut::<K, S, I>(&mut self.high, self.owed_zeros, last)?;
+        (self.low_side, holds_first) = cut::<K, S, I>(&mut self.low, self.owed_zeros, first)?;
+        self.is_open = is_ascending && (holds_first || holds_last);
         Ok(())
     }
 
     #[inline(always)]
-    fn matching<const I: usize, F: Field>(&mut self, pattern: Pattern<'_>) -> bool {
+    fn matching<const I: usize, F: Field>(&mut self, pattern: Pattern<'_>) -> Result<(), Cause> {
         let end = |edge| {
             located(
                 edge,
@@ -326,10 +378,11 @@ impl<K: RowKey> Span<K> {
         );
         let (from, to) = (locator::<K, I, F>(low), locator::<K, I, F>(high));
         let mut upper = self.clone();
+        let none = Err(Cause::INVALID);
         let (has_lower, has_upper) = match (half::<K, I, F>(seam, low), half::<K, I, F>(seam, high))
         {
-            (Half::Bottom, Half::Top) => (true, false),
-            (Half::Bottom, Half::Lower) => (self.between::<I>(at_seam, to), false),
+            (Half::Bottom, Half::Top) => (Ok(()), none),
+            (Half::Bottom, Half::Lower) => (self.between::<I>(at_seam, to), none),
             (Half::Bottom, Half::Upper) => (
                 self.between::<I>(at_seam, top),
                 upper.between::<I>(bottom, to),
@@ -341,13 +394,16 @@ impl<K: RowKey> Span<K> {
                 self.between::<I>(from, top),
                 upper.between::<I>(bottom, at_seam),
             ),
-            (Half::Upper, Half::Top) => (self.between::<I>(from, at_seam), false),
+            (Half::Upper, Half::Top) => (self.between::<I>(from, at_seam), none),
             (Half::Lower, Half::Lower) | (Half::Upper, Half::Upper) => {
-                (self.between::<I>(from, to), false)
+                (self.between::<I>(from, to), none)
             }
-            _ => (false, false),
+            _ => (none, none),
         };
-        [has_lower.then_some(self), has_upper.then_some(upper)]
+        [
+            has_lower.is_ok().then_some(self),
+            has_upper.is_ok().then_some(upper),
+        ]
     }
 }
 
@@ -370,7 +426,7 @@ fn half<K: RowKey, const I: usize, F: Field>(seam: u8, end: End<F::View<'_>>) ->
     let mut stored = [0; 16];
     let mut out = Writer::new(&mut stored);
     match (
-        locator::<K, I, F>(end).write(&mut out),
+        (locator::<K, I, F>(end).write)(&mut out),
         out.written().first(),
     ) {
         (_, Some(first)) if (*first < seam) == At::<K, I>::SHAPE.descending => Half::Lower,

@@ -1,37 +1,75 @@
 //! A scan's byte ranges.
 
-use alloc::vec::{self, Vec};
+use alloc::boxed::Box;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::ops::{Bound, RangeBounds};
 
-use super::Scan;
+use arrayvec::ArrayVec;
+
 use super::buckets::BucketCursor;
-use super::span::Span;
-use crate::buf::KeyBuf;
+use super::spans::Spans;
+use crate::buf::INLINE_KEY;
 use crate::key::RowKey;
+use crate::printable::Printable;
 
 /// The keys from a start, included, to an end, excluded. It is never empty.
 #[derive(Clone)]
 pub struct KeyRange {
-    pub(super) start: KeyBuf,
-    pub(super) end: KeyBuf,
-    pub(super) bounded: bool,
+    start: Limit,
+    end: Limit,
+    bounded: bool,
+}
+
+/// One end of a range. Unlike a `KeyBuf`, it leaves its unused room unwritten.
+#[derive(Clone)]
+struct Limit {
+    /// The bound just after a key is one byte longer than that key.
+    inline: ArrayVec<u8, { INLINE_KEY + 1 }>,
+    heap: Option<Box<[u8]>>,
+}
+
+impl Limit {
+    /// Copies all of `buffer` where it fits, since that length is a constant.
+    #[inline(always)]
+    fn new(buffer: &[u8], len: usize) -> Self {
+        let mut inline = ArrayVec::new();
+        let heap = inline
+            .try_extend_from_slice(buffer)
+            .is_err()
+            .then(|| buffer[..len].into());
+        inline.truncate(len);
+        Self { inline, heap }
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        self.heap.as_deref().unwrap_or(&self.inline)
+    }
 }
 
 impl KeyRange {
+    #[inline(always)]
+    pub(super) fn new(start: &[u8], start_len: usize, end: &[u8], end_len: Option<usize>) -> Self {
+        Self {
+            start: Limit::new(start, start_len),
+            end: Limit::new(end, end_len.unwrap_or(0)),
+            bounded: end_len.is_some(),
+        }
+    }
+
     /// The least key in the range. Empty bytes are the start of the table.
     #[inline]
     #[must_use]
     pub fn start(&self) -> &[u8] {
-        &self.start
+        self.start.bytes()
     }
 
     /// The least key after the range. `None` is the end of the table.
     #[inline]
     #[must_use]
     pub fn end(&self) -> Option<&[u8]> {
-        self.bounded.then(|| self.end.as_bytes())
+        self.bounded.then(|| self.end.bytes())
     }
 
     /// Whether `key` lies in the range.
@@ -71,52 +109,28 @@ impl Eq for KeyRange {}
 
 impl fmt::Debug for KeyRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}..", self.start)?;
-        if self.bounded {
-            write!(f, "{:?}", self.end)
-        } else {
-            Ok(())
-        }
+        write!(f, "{:?}..", Printable(self.start()))?;
+        self.end()
+            .map_or(Ok(()), |end| write!(f, "{:?}", Printable(end)))
     }
 }
 
-/// The iterator of [`Scan::ranges`].
+/// The iterator of [`Scan::ranges`](super::Scan::ranges).
 #[must_use = "iterators are lazy"]
 pub struct Ranges<K: RowKey> {
-    scan: Scan<K>,
+    spans: Spans<K>,
     salts: BucketCursor,
-    /// With several spans: each salt and span that has a range, in order.
-    listed: vec::IntoIter<(u128, usize)>,
 }
 
 impl<K: RowKey> Ranges<K> {
     #[inline(always)]
-    pub(super) fn new(mut scan: Scan<K>) -> Self {
-        let mut listed = Vec::new();
-        if !scan.more.is_empty() {
-            (scan, listed) = list(scan);
-        }
+    pub(super) fn new(mut spans: Spans<K>) -> Self {
+        spans.list();
         Self {
-            scan,
+            spans,
             salts: BucketCursor::new(),
-            listed: listed.into_iter(),
         }
     }
-}
-
-#[cold]
-fn list<K: RowKey>(mut scan: Scan<K>) -> (Scan<K>, Vec<(u128, usize)>) {
-    scan.more.extend(scan.first.take());
-    scan.more.sort_by(Span::compare_starts);
-    let mut listed = Vec::new();
-    for (index, span) in scan.more.iter().enumerate() {
-        let mut salts = BucketCursor::new();
-        listed.extend(
-            core::iter::from_fn(|| salts.next(span, scan.only.as_ref())).map(|salt| (salt, index)),
-        );
-    }
-    listed.sort_unstable();
-    (scan, listed)
 }
 
 impl<K: RowKey> Iterator for Ranges<K> {
@@ -124,23 +138,15 @@ impl<K: RowKey> Iterator for Ranges<K> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<KeyRange> {
-        let Some(span) = &self.scan.first else {
-            return next_listed(&mut self.listed, &self.scan.more);
+        let Some(span) = self.spans.single() else {
+            return self.spans.heap.0.as_deref_mut()?.next_range();
         };
         loop {
-            if let Some(range) = span.range(self.salts.next(span, self.scan.only.as_ref())?) {
+            if let Some(range) = span.range(self.salts.next(span, self.spans.chosen())?) {
                 return Some(range);
             }
         }
     }
-}
-
-#[inline]
-fn next_listed<K: RowKey>(
-    listed: &mut vec::IntoIter<(u128, usize)>,
-    spans: &[Span<K>],
-) -> Option<KeyRange> {
-    listed.find_map(|(salt, index)| spans[index].range(salt))
 }
 
 impl<K: RowKey> FusedIterator for Ranges<K> {}
@@ -148,9 +154,8 @@ impl<K: RowKey> FusedIterator for Ranges<K> {}
 impl<K: RowKey> Clone for Ranges<K> {
     fn clone(&self) -> Self {
         Self {
-            scan: self.scan.clone(),
+            spans: self.spans.clone(),
             salts: self.salts.clone(),
-            listed: self.listed.clone(),
         }
     }
 }

@@ -5,9 +5,9 @@
 
 use core::cmp::Ordering;
 
-use super::buckets::Buckets;
+use super::buckets::{BucketCursor, BucketSet, Buckets};
 use super::range::KeyRange;
-use crate::buf::KeyBuf;
+use crate::buf::{INLINE_KEY, KeyBuf, Storage};
 use crate::codec::Writer;
 use crate::encode::write_head;
 use crate::error::Cause;
@@ -26,21 +26,20 @@ pub(super) enum Side {
     Beyond,
 }
 
-pub(super) type Bytes<K> = KeyBuf<<K as RowKey>::Storage>;
-
-pub(super) struct Span<K: RowKey> {
-    pub low: Bytes<K>,
+pub(super) struct Span<K: RowKey, S: Storage = <K as RowKey>::Storage> {
+    pub low: KeyBuf<S>,
     pub low_side: Side,
-    /// `None` while it has the same bytes as `low`, as it does for pinned fields.
-    pub high: Option<Bytes<K>>,
+    pub high: KeyBuf<S>,
     pub high_side: Side,
+    /// Whether the ends are known to be apart, which spares comparing them.
+    pub is_open: bool,
     /// Phoenix's terminators that follow `low` unless the key ends there.
     pub owed_zeros: usize,
     pub hasher: K::Hasher,
     pub buckets: Buckets,
 }
 
-impl<K: RowKey> Clone for Span<K> {
+impl<K: RowKey, S: Storage> Clone for Span<K, S> {
     #[inline(always)]
     fn clone(&self) -> Self {
         Self {
@@ -53,42 +52,55 @@ impl<K: RowKey> Clone for Span<K> {
 }
 
 /// Appends what `write` writes, but stops at the longest key. Also returns whether all of it fitted.
+///
+/// If `S` is too small for keys this long, it fails with `NO_ROOM` and changes nothing.
 #[inline(always)]
-pub(super) fn append<K: RowKey, R>(
-    bytes: &mut Bytes<K>,
+pub(super) fn append<K: RowKey, S: Storage, R>(
+    bytes: &mut KeyBuf<S>,
+    known_len: Option<usize>,
     mut write: impl FnMut(&mut Writer<'_>) -> Result<R, Cause>,
 ) -> Result<(R, bool), Cause> {
-    let len = bytes.len();
-    if let Some(room) = bytes.room() {
-        let limit = room.len().min(K::MAX_LEN);
-        let mut out = Writer::new(&mut room[len..limit]);
+    if let Some((mut array, len)) = bytes.to_array() {
+        // A constant offset lets the array live in registers.
+        let len = known_len.unwrap_or(len);
+        let mut out = Writer::new(&mut array.as_mut()[len..S::CAPACITY.min(K::MAX_LEN)]);
         match write(&mut out) {
             Ok(result) => {
                 let end = len + out.position();
-                bytes.set_len(end);
+                bytes.set_array(array, end);
                 return Ok((result, true));
             }
-            Err(Cause::NO_ROOM) => {}
+            Err(Cause::NO_ROOM) if const { !S::SPILLS && S::CAPACITY < K::MAX_LEN } => {
+                return Err(Cause::NO_ROOM);
+            }
+            // Under a fixed width all fits, and saying so here keeps the slow path out of the caller.
+            Err(Cause::NO_ROOM) if const { Head::<K>::MIN_LEN != K::MAX_LEN || S::SPILLS } => {}
             Err(cause) => return Err(cause),
         }
     }
-    append_long::<K, R>(bytes, write)
+    let (result, (longer, fitted)) = append_long::<K, S, R>(bytes.clone(), write)?;
+    *bytes = longer;
+    Ok((result, fitted))
 }
 
 #[cold]
-fn append_long<K: RowKey, R>(
-    bytes: &mut Bytes<K>,
+#[inline(never)]
+fn append_long<K: RowKey, S: Storage, R>(
+    bytes: KeyBuf<S>,
     write: impl FnMut(&mut Writer<'_>) -> Result<R, Cause>,
-) -> Result<(R, bool), Cause> {
+) -> Result<(R, (KeyBuf<S>, bool)), Cause> {
     with_written(write, |written, result| {
-        Ok((result, extend::<K>(bytes, written)))
+        Ok((result, joined::<K, S>(&bytes, written)))
     })
 }
 
-fn extend<K: RowKey>(bytes: &mut Bytes<K>, more: &[u8]) -> bool {
-    let room = K::MAX_LEN - bytes.len();
-    bytes.extend(&more[..more.len().min(room)]);
-    more.len() <= room
+/// Stops at the longest key. Also returns whether all of `tail` fitted.
+fn joined<K: RowKey, S: Storage>(head: &[u8], tail: &[u8]) -> (KeyBuf<S>, bool) {
+    let room = K::MAX_LEN - head.len();
+    (
+        KeyBuf::joined(head, &tail[..tail.len().min(room)]),
+        tail.len() <= room,
+    )
 }
 
 fn compare((a, a_side): (&[u8], Side), (b, b_side): (&[u8], Side)) -> Ordering {
@@ -103,28 +115,48 @@ fn compare((a, a_side): (&[u8], Side), (b, b_side): (&[u8], Side)) -> Ordering {
         })
 }
 
-impl<K: RowKey> Span<K> {
+impl<K: RowKey, S: Storage> Span<K, S> {
+    /// All the keys that start with `low`, which is no more than the head.
     #[inline(always)]
-    pub fn all() -> Self {
-        let mut low = KeyBuf::new();
-        append::<K, ()>(&mut low, write_head::<K>).expect("no key is shorter than its head");
-        if const { K::LAYOUT.hides_order(0) } {
-            low.set_len(Head::<K>::PREFIX.len());
-        }
+    pub fn at(low: KeyBuf<S>) -> Self {
         let buckets = if Head::<K>::SALT.is_some() {
             Buckets::All
         } else {
             Buckets::One(0)
         };
         Self {
+            high: low.clone(),
             low,
             low_side: Side::Before,
-            high: None,
             high_side: Side::Beyond,
+            is_open: true,
             owed_zeros: 0,
             hasher: K::Hasher::new(),
             buckets,
         }
+    }
+
+    /// The same span in other storage, if it fits there.
+    #[inline]
+    pub fn moved<T: Storage<Array = S::Array>>(&self) -> Option<Span<K, T>> {
+        let Self {
+            is_open,
+            low_side,
+            high_side,
+            owed_zeros,
+            buckets,
+            ..
+        } = *self;
+        Some(Span {
+            low: self.low.moved()?,
+            high: self.high.moved()?,
+            hasher: self.hasher.clone(),
+            is_open,
+            low_side,
+            high_side,
+            owed_zeros,
+            buckets,
+        })
     }
 
     /// Whether this is the whole table under a salt too wide to visit bucket by bucket.
@@ -133,16 +165,23 @@ impl<K: RowKey> Span<K> {
         (const { K::LAYOUT.hides_order(0) }) && matches!(self.buckets, Buckets::All)
     }
 
-    /// Puts back the blank salt that the whole table's span goes without.
+    /// The bytes ahead of the first field, with a blank salt, or only the prefix.
     #[inline(always)]
-    pub fn restore_head(&mut self) {
-        self.low.extend(&[0; 32][..Head::<K>::SLOT.len()]);
-        self.low.extend(Head::<K>::LEAD);
-    }
-
-    #[inline(always)]
-    fn high(&self) -> &Bytes<K> {
-        self.high.as_ref().unwrap_or(&self.low)
+    pub fn head(only_prefix: bool) -> Result<KeyBuf<S>, Cause> {
+        let mut head = KeyBuf::from_array(S::BLANK, 0);
+        append::<K, S, ()>(
+            &mut head,
+            Some(0),
+            #[inline(always)]
+            |out| {
+                if only_prefix {
+                    out.write(Head::<K>::PREFIX)
+                } else {
+                    write_head::<K>(out)
+                }
+            },
+        )?;
+        Ok(head)
     }
 
     pub fn compare_starts(&self, other: &Self) -> Ordering {
@@ -156,68 +195,134 @@ impl<K: RowKey> Span<K> {
         } else {
             Head::<K>::LEN
         };
-        let mut cursor = KeyBuf::new();
-        cursor.extend(&self.low[..head]);
-        let side = if extend::<K>(&mut cursor, last_key.get(head..).unwrap_or_default()) {
-            side
-        } else {
-            Side::Beyond
-        };
-        if backwards && compare((&cursor, side), (self.high(), self.high_side)).is_lt() {
-            (self.high, self.high_side) = (Some(cursor), side);
+        let (cursor, fitted) =
+            joined::<K, S>(&self.low[..head], last_key.get(head..).unwrap_or_default());
+        let side = if fitted { side } else { Side::Beyond };
+        self.is_open = false;
+        if backwards && compare((&cursor, side), (&self.high, self.high_side)).is_lt() {
+            (self.high, self.high_side) = (cursor, side);
         } else if !backwards && compare((&cursor, side), (&self.low, self.low_side)).is_gt() {
-            self.high = Some(self.high().clone());
             (self.low, self.low_side) = (cursor, side);
         }
     }
 
+    /// The start, if it lies in just one bucket.
     #[inline(always)]
-    pub fn key(&self, salt: u128) -> Bytes<K> {
+    pub fn key(&self, chosen: Option<BucketSet<'_>>) -> Option<KeyBuf<S>> {
+        let mut salts = BucketCursor::new();
+        let salt = salts
+            .next(self, chosen)
+            .filter(|_| salts.next(self, chosen).is_none())?;
         let mut key = self.low.clone();
-        self.write_salt(salt, key.as_mut_bytes());
-        key
-    }
-
-    #[inline(always)]
-    fn write_salt(&self, value: u128, key: &mut [u8]) {
-        if let Some(salt) = Head::<K>::SALT.filter(|_| !self.is_unbucketed()) {
-            salt.write(value, &mut key[Head::<K>::SLOT]);
-        }
+        key.edit(
+            #[inline(always)]
+            |key| write_salt::<K>(Some(salt), key),
+        );
+        Some(key)
     }
 
     /// The span's range in one bucket, unless that is empty.
     #[inline(always)]
     pub fn range(&self, salt: u128) -> Option<KeyRange> {
-        let mut range = KeyRange {
-            start: self.low.to_spill(),
-            end: self.high().to_spill(),
-            bounded: true,
-        };
-        let has_start = self.settle(&mut range.start, self.low_side, salt);
-        range.bounded = self.settle(&mut range.end, self.high_side, salt);
-        let is_plain = self.high.is_none() && self.low_side == Side::Before;
-        (has_start && (is_plain || !range.bounded || range.start < range.end)).then_some(range)
-    }
-
-    /// Turns a cut into the least bytes at or after it. Returns false if no key is.
-    #[inline(always)]
-    fn settle(&self, bytes: &mut KeyBuf, side: Side, salt: u128) -> bool {
-        self.write_salt(salt, bytes.as_mut_bytes());
-        match side {
-            Side::Before => true,
-            Side::AfterKeyBelow(bucket) if salt >= bucket.into() => true,
-            Side::AfterKey | Side::AfterKeyBelow(_) if bytes.len() < K::MAX_LEN => {
-                bytes.extend(&[0]);
-                true
-            }
-            _ => {
-                let Some(last) = bytes.iter().rposition(|byte| *byte != 0xFF) else {
-                    return false;
-                };
-                bytes.as_mut_bytes()[last] += 1;
-                bytes.set_len(last + 1);
-                true
-            }
+        let salt = Some(salt).filter(|_| !self.is_unbucketed());
+        let (low, high) = (self.low.to_array(), self.high.to_array());
+        let has_room = |(_, len): &(_, usize)| K::MAX_LEN <= S::CAPACITY || *len < S::CAPACITY;
+        match (low.filter(has_room), high.filter(has_room)) {
+            (Some(low), Some(high)) => self.settle(salt, low, high),
+            _ => self.clone().long_range(salt),
         }
     }
+
+    /// Gives each end a spare byte, in an array that a key of `INLINE_KEY` bytes still fits.
+    #[cold]
+    #[inline(never)]
+    fn long_range(self, salt: Option<u128>) -> Option<KeyRange> {
+        if self.low.len().max(self.high.len()) > INLINE_KEY {
+            let spare = |bytes: &[u8]| ([bytes, &[0]].concat(), bytes.len());
+            return self.settle(salt, spare(&self.low), spare(&self.high));
+        }
+        let spare = |bytes: &[u8]| {
+            let mut array = [0; INLINE_KEY + 1];
+            array[..bytes.len()].copy_from_slice(bytes);
+            (array, bytes.len())
+        };
+        self.settle(salt, spare(&self.low), spare(&self.high))
+    }
+
+    #[inline(always)]
+    fn settle<B: Buffer>(
+        &self,
+        salt: Option<u128>,
+        (mut start, start_len): (B, usize),
+        (mut end, end_len): (B, usize),
+    ) -> Option<KeyRange> {
+        let start_len = least_after::<K, B>(&mut start, start_len, self.low_side, salt)?;
+        let end_len = least_after::<K, B>(&mut end, end_len, self.high_side, salt);
+        if !self.is_open
+            && end_len.is_some_and(|end_len| {
+                start.clone().as_ref()[..start_len] >= end.clone().as_ref()[..end_len]
+            })
+        {
+            return None;
+        }
+        Some(KeyRange::new(
+            start.as_ref(),
+            start_len,
+            end.as_ref(),
+            end_len,
+        ))
+    }
+}
+
+trait Buffer: Clone + AsRef<[u8]> + AsMut<[u8]> {}
+
+impl<B: Clone + AsRef<[u8]> + AsMut<[u8]>> Buffer for B {}
+
+#[inline(always)]
+fn write_salt<K: RowKey>(value: Option<u128>, key: &mut [u8]) {
+    if let (Some(salt), Some(value)) = (Head::<K>::SALT, value) {
+        salt.write(value, &mut key[Head::<K>::SLOT]);
+    }
+}
+
+/// Turns the cut in the first `len` bytes into the least bytes at or after it, if there are any.
+#[inline(always)]
+fn least_after<K: RowKey, B: Buffer>(
+    buffer: &mut B,
+    len: usize,
+    side: Side,
+    salt: Option<u128>,
+) -> Option<usize> {
+    let bytes = buffer.as_mut();
+    write_salt::<K>(salt, bytes);
+    match side {
+        Side::Before => Some(len),
+        Side::AfterKeyBelow(bucket) if salt >= Some(bucket.into()) => Some(len),
+        Side::AfterKey | Side::AfterKeyBelow(_) if len < K::MAX_LEN => {
+            *bytes.get_mut(len)? = 0;
+            Some(len + 1)
+        }
+        _ => match bytes.get_mut(len.checked_sub(1)?)? {
+            0xFF => {
+                let (carried, len) = carry(buffer.clone(), len);
+                *buffer = carried;
+                len
+            }
+            last => {
+                *last += 1;
+                Some(len)
+            }
+        },
+    }
+}
+
+/// Drops the `FF` bytes at the end, and raises the one before them.
+#[cold]
+#[inline(never)]
+fn carry<B: Buffer>(mut buffer: B, len: usize) -> (B, Option<usize>) {
+    let last = buffer.as_ref()[..len]
+        .iter()
+        .rposition(|byte| *byte != 0xFF);
+    let last = last.inspect(|last| buffer.as_mut()[*last] += 1);
+    (buffer, last.map(|last| last + 1))
 }

@@ -173,21 +173,27 @@ impl Clock {
             millis,
         ];
         out.copy_from_slice(format.template);
-        for_date_parts(format, |index, at| {
-            digits::write(parts[index].into(), date_style(desc), &mut out[at])
-        });
+        for_date_parts(
+            format,
+            #[inline(always)]
+            |index, at| digits::write(parts[index].into(), date_style(desc), &mut out[at]),
+        );
     }
 
     #[inline(always)]
     pub fn read_date(&self, text: &[u8], format: &DateFormat, desc: bool) -> Result<i128, Cause> {
         let mut parts = [Ok(0), Ok(1), Ok(1), Ok(0), Ok(0), Ok(0), Ok(0)];
         let (mut literals_match, mut literal_start) = (true, 0);
-        for_date_parts(format, |index, at| {
-            literals_match &=
-                text[literal_start..at.start] == format.template[literal_start..at.start];
-            literal_start = at.end;
-            parts[index] = digits::read(&text[at], date_style(desc)).map(|part| part as u16);
-        });
+        for_date_parts(
+            format,
+            #[inline(always)]
+            |index, at| {
+                literals_match &=
+                    text[literal_start..at.start] == format.template[literal_start..at.start];
+                literal_start = at.end;
+                parts[index] = digits::read(&text[at], date_style(desc)).map(|part| part as u16);
+            },
+        );
         if !literals_match || text[literal_start..] != format.template[literal_start..] {
             return Err(Cause::WRONG_LITERAL);
         }

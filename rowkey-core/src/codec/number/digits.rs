@@ -184,22 +184,29 @@ fn mirror_bits(group: u64, style: Style) -> u64 {
     }
 }
 
-/// Splits `value`, which has at most `count` digits, by halves in all lanes at once.
+/// The three digits of each number below 1,000. At 4 KiB it stays in cache, and halves the multiplications.
+static THREE_DIGITS: [u32; 1024] = {
+    let (mut table, mut number) = ([0; 1024], 0);
+    while number < 1000 {
+        table[number as usize] = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16;
+        number += 1;
+    }
+    table
+};
+
+/// The group of `value`, which has at most `count` digits.
 #[inline(always)]
 fn decimal_group(value: u64, count: usize) -> u64 {
-    let fours = if count <= 4 {
-        value << 32
-    } else {
-        (value / 10_000) | (value % 10_000) << 32
-    };
-    let hundreds = if count <= 2 {
-        0
-    } else {
-        ((fours * 10_486) >> 20) & 0x7F_0000_007F
-    };
-    let twos = hundreds | (fours - hundreds * 100) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    tens | (twos - tens * 10) << 8
+    // `value / 10^6` in fixed point: each multiplication by 1,000 brings up the next three digits.
+    const POINT: u32 = 54;
+    let three = |number: u64| u64::from(THREE_DIGITS[number as usize % 1024]);
+    if count <= 3 {
+        return three(value) << 40;
+    }
+    let top = value * ((1 << POINT) / 1_000_000 + 1);
+    let middle = top % (1 << POINT) * 1_000;
+    let bottom = middle % (1 << POINT) * 1_000;
+    three(top >> POINT) >> 8 | three(middle >> POINT) << 16 | three(bottom >> POINT) << 40
 }
 
 #[inline(always)]
@@ -284,6 +291,12 @@ mod tests {
                 assert_eq!(read(&out, Style::plain(radix)), Ok(value));
             }
         }
+    }
+
+    #[test]
+    fn the_fixed_point_error_never_reaches_a_digit() {
+        let edges = (0..100_000).flat_map(|thousands| [thousands * 1_000, thousands * 1_000 + 999]);
+        edges.for_each(|value| assert_eq!(decimal_value(decimal_group(value, 8)), value));
     }
 
     #[test]

@@ -22,12 +22,25 @@ use super::field::{Field, Logical, Pattern};
 use super::{Edge, Place, Reader, Writer};
 use crate::error::Cause;
 use crate::schema::{Attrs, Holder, Kind};
+use crate::simd::{self, Stop};
 
 /// The string codec for a field of type `T` with attributes `A`.
 pub(crate) struct Strings<T, A>(PhantomData<(T, A)>);
 
 impl<T: Field, A: Attrs> Strings<T, A> {
     const PLAN: StringPlan = StringPlan::new(&T::KIND, &A::SPEC);
+
+    /// Phoenix's own limits on a value.
+    #[inline(always)]
+    fn check_content(value: &[u8]) -> Result<(), Cause> {
+        if Self::PLAN.refuses_empty && value.is_empty() {
+            Err(Cause::EMPTY_STRING)
+        } else if Self::PLAN.ascii_only && simd::contains(value, Stop::HIGH) {
+            Err(Cause::NOT_ASCII)
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// `$hold` makes the type from a [`Found`].

@@ -34,6 +34,7 @@ pub(crate) struct StringPlan {
     pub borrowed: bool,
     pub capacity: usize,
     pub refuses_empty: bool,
+    pub ascii_only: bool,
     /// The bytes of a value that are escaped or refused.
     pub special: Stop,
     ends_key: bool,
@@ -82,6 +83,7 @@ impl StringPlan {
                 usize::MAX
             },
             refuses_empty: matches!(spec.format, Format::Phoenix),
+            ascii_only: matches!((spec.format, frame), (Format::Phoenix, Frame::Fixed { .. })),
             special: match frame {
                 Frame::Escaped => Stop::under(2),
                 Frame::Terminated | Frame::Separated => Stop::at(0),

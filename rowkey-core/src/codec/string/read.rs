@@ -168,11 +168,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
             Frame::Fixed { pad: Some(pad), .. } => content.unpadded(pad),
             _ => content,
         };
-        if Self::PLAN.refuses_empty && content.as_ref().is_empty() {
-            Err(Cause::EMPTY_STRING)
-        } else {
-            Ok(content)
-        }
+        Self::check_content(content.as_ref()).map(|()| content)
     }
 
     /// Takes the reader apart and stays out of line, so that the usual case keeps it in registers.

@@ -20,9 +20,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     #[inline(always)]
     pub fn encode(value: &[u8], out: &mut Writer<'_>) -> Result<(), Cause> {
         let plan = &Self::PLAN;
-        if plan.refuses_empty && value.is_empty() {
-            return Err(Cause::EMPTY_STRING);
-        }
+        Self::check_content(value)?;
         if matches!(plan.frame, Frame::Fixed { width, pad: None } if value.len() != width) {
             return Err(Cause::WRONG_LENGTH);
         }
@@ -64,9 +62,11 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         match plan.frame {
             _ if !has_special => {}
             Frame::Escaped if may_escape => {
-                let len = escape::expand(out.onward(start), value.len(), plan.flip)
-                    .ok_or(Cause::NO_ROOM)?;
-                out.rewind(start + len);
+                let len = match plan.reorders() {
+                    true => escape::expand_in_place(out.onward(start), value.len(), plan.flip),
+                    false => escape::expand(value, out.onward(start), plan.flip),
+                };
+                out.rewind(start + len.ok_or(Cause::NO_ROOM)?);
             }
             Frame::Escaped => return Err(Cause::NEEDS_ESCAPE),
             Frame::Fixed { .. } => return Err(Cause::BELOW_PAD),
