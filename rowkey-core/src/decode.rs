@@ -136,10 +136,10 @@ fn read<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
 #[inline(always)]
 pub(crate) fn key<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
     // One check here lets the optimiser drop those of the fixed-width fields.
-    if (Head::<K>::MIN_LEN..=K::MAX_LEN).contains(&bytes.len()) {
-        if let Ok(key) = read::<K>(bytes) {
-            return Ok(key);
-        }
+    if (Head::<K>::MIN_LEN..=K::MAX_LEN).contains(&bytes.len())
+        && let Ok(key) = read::<K>(bytes)
+    {
+        return Ok(key);
     }
     let DecodeError {
         field,

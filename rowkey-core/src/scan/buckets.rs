@@ -112,7 +112,7 @@ impl BucketCursor {
             if let (Buckets::Periods { first, last }, true) =
                 (span.buckets, const { K::LAYOUT.has_period_last() })
             {
-                if bucket % WINDOW == 0 {
+                if bucket.is_multiple_of(WINDOW) {
                     self.periods =
                         window_of_periods::<K>(&span.hasher, &span.low, first, last, bucket);
                 }

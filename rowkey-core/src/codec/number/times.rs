@@ -189,7 +189,7 @@ const _: () = {
         // Windows counts in hundreds of nanoseconds.
         time?
             .checked_add(Duration::from_nanos(nanos.into()))
-            .filter(|_| !cfg!(windows) || nanos % 100 == 0)
+            .filter(|_| !cfg!(windows) || nanos.is_multiple_of(100))
     }
 
     fn show(time: SystemTime, out: &mut alloc::string::String) -> core::fmt::Result {
