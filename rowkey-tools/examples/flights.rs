@@ -13,7 +13,7 @@ use rowkey_tools::Cli;
 use serde::Deserialize;
 
 #[derive(RowKey, Deserialize)]
-struct ByTime {
+pub(crate) struct ByTime {
     time: i64,
     carrier: String,
     flight: u16,
@@ -21,7 +21,7 @@ struct ByTime {
 
 #[derive(RowKey, Deserialize)]
 #[rowkey(salt(buckets = 16, by(origin)))]
-struct ByOrigin {
+pub(crate) struct ByOrigin {
     origin: String,
     time: i64,
     carrier: String,
@@ -30,7 +30,7 @@ struct ByOrigin {
 
 #[derive(RowKey, Deserialize)]
 #[rowkey(salt(buckets = 16, by(carrier, flight)))]
-struct ByFlight {
+pub(crate) struct ByFlight {
     carrier: String,
     flight: u16,
     time: i64,

@@ -19,13 +19,14 @@ pub(crate) fn counted(value: u64, noun: &str) -> String {
 }
 
 pub(crate) fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+    format!("{:.1}%", 100.0 * share).replace("100.0", "100")
 }
 
 pub(crate) fn size(bytes: f64) -> String {
     let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];
     let power = (bytes.max(1.0).log2() as usize / 10).min(units.len() - 1);
-    let value = format!("{:.1}", bytes / 1024_f64.powi(power as i32));
+    let value = bytes / 1024_f64.powi(power as i32);
+    let value = format!("{value:.*}", usize::from(value < 100.0));
     format!("{} {}", value.trim_end_matches(".0"), units[power])
 }
 

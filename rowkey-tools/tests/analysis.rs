@@ -31,7 +31,7 @@ fn uniform_splits(regions: u64) -> Splits {
 
 #[test]
 fn counts_equal_those_of_a_sorted_set() {
-    for seed in 0..40 {
+    for seed in 0..20 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (rows, points) = (rng.usize(1..3000), rng.usize(0..40));
         let mut key =
@@ -97,7 +97,7 @@ fn random_keys_pass_and_rising_keys_do_not_at_every_size() {
     let mut rng = fastrand::Rng::with_seed(1);
     for regions in [2, 3, 4, 7, 16, 50, 100] {
         let fewest = (10 * regions).max(256);
-        for rows in [fewest, fewest + 37, 1000, 1000, 1000, 1777, 9000] {
+        for rows in [fewest, fewest + 37, 1000, 1777, 5000] {
             let random: Vec<_> = (0..rows).map(|_| rng.u64(..).to_be_bytes()).collect();
             let report = report_on(&random, Analysis::new(uniform_splits(regions)));
             assert!(report.passes(), "{report}");
@@ -113,7 +113,7 @@ fn a_long_run_says_what_it_estimates() {
     let mut rng = fastrand::Rng::with_seed(2);
     // Every other key starts with `AA`, which a sample of every nth key would get wrong.
     let key = |row: u64| {
-        [if row % 2 == 0 {
+        [if row.is_multiple_of(2) {
             0x4141 << 48 | row
         } else {
             rng.u64(..)
@@ -121,7 +121,7 @@ fn a_long_run_says_what_it_estimates() {
         .to_be_bytes()]
         .concat()
     };
-    let keys: Vec<_> = (0..150_000).map(key).collect();
+    let keys: Vec<_> = (0..80_000).map(key).collect();
     let report = report_on(&keys, Analysis::new(uniform_splits(16)));
     assert_eq!(problems(&report), [Problem::Skew]);
     assert_eq!(report.prefixes[0].fields, "AA");

@@ -6,6 +6,7 @@ use rowkey_core::{Explanation, Layout, Splits};
 
 use super::load::Load;
 use super::repeats::hash;
+use super::sample::lot;
 use crate::Problem;
 use crate::units::{counted, percent};
 
@@ -169,12 +170,11 @@ struct Fields<'k> {
 
 impl<'k> Fields<'k> {
     fn of(layout: &'static Layout, keys: &[&'k [u8]]) -> Self {
-        // By lot rather than every nth, which would miss whatever alternates.
         let one_in = keys.len().div_ceil(KEYS_TRIED) as u64;
         let tried = keys
             .iter()
-            .zip(0_u32..)
-            .filter(|(_, place)| hash(&place.to_le_bytes()).is_multiple_of(one_in));
+            .zip(1..)
+            .filter(|(_, place)| lot(*place).is_multiple_of(one_in));
         let rows = tried.map(|(key, _)| layout.explain(key));
         Self {
             layout,

@@ -57,14 +57,20 @@ pub(crate) fn of(report: &Report, load: Option<Problem>, adviser: &Adviser<'_>) 
 
 fn crowding(report: &Report, problem: Problem) -> String {
     let busiest = &report.busiest;
+    let moves = problem == Problem::Hotspot && busiest.share < NEARLY_ALL;
     match &report.windows {
         _ if report.sharing() == 1 => "One region takes every write.".into(),
-        Some(windows) if problem == Problem::Hotspot && busiest.share < NEARLY_ALL => format!(
-            "Writes crowd together: one region takes {} of a typical {} in a row, where {} is its share, and {} of such stretches are hot.",
-            percent(windows.typical_share),
-            count(windows.writes),
-            percent(1.0 / report.sharing() as f64),
+        Some(windows) if moves && windows.typical_times_mean <= windows.limit => format!(
+            "Writes often crowd together: in {} of the windows of {} writes, one region takes over {:.1}x the mean.",
             percent(windows.hot as f64 / windows.count as f64),
+            count(windows.writes),
+            windows.limit,
+        ),
+        Some(windows) if moves => format!(
+            "Writes crowd together: of {} in a row, one region typically takes {}, where {} is its share.",
+            count(windows.writes),
+            percent(windows.typical_share),
+            percent(1.0 / report.sharing() as f64),
         ),
         _ => format!(
             "Region {} takes {} of the writes, {:.1}x the mean.",

@@ -1,9 +1,15 @@
 use rowkey_core::{Splits, SplitsError};
 
-use super::repeats::hash;
-
 const MOST_KEYS: usize = 1 << 16;
 const MOST_BYTES: usize = 16 << 20;
+
+/// SplitMix64's number for a position. Taking every nth key instead would miss whatever alternates.
+pub(super) fn lot(position: u64) -> u64 {
+    let mut bits = position.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
 
 /// A fair sample of any number of keys, in the order they were written, within 65,536 keys and 16 MiB.
 #[derive(Default)]
@@ -20,8 +26,8 @@ impl Sample {
     #[inline]
     pub fn add(&mut self, key: &[u8]) {
         self.seen += 1;
-        // By lot rather than every nth, which would miss whatever alternates.
-        let survives = hash(&self.seen.to_le_bytes()).leading_zeros();
+
+        let survives = lot(self.seen).leading_zeros();
         if survives >= self.halvings {
             self.bytes.extend_from_slice(key);
             self.keys.push((self.bytes.len(), survives));

@@ -32,14 +32,13 @@ impl Design {
         }
     }
 
-    /// Puts the key of the input's current row in `key`.
-    pub(super) fn encode(
+    /// Adds the key of the input's current row to `out`.
+    pub(super) fn append_key(
         &self,
         input: &Input<'_>,
-        key: &mut Vec<u8>,
+        out: &mut Vec<u8>,
     ) -> Result<(), rowkey_input::Error> {
-        key.clear();
-        (self.append_key)(input, key)?.map_err(|error| {
+        (self.append_key)(input, out)?.map_err(|error| {
             input.error_in(
                 error.field(),
                 format_args!("{} cannot store it: {}", self.name, error.cause()),

@@ -34,7 +34,8 @@ impl Encode {
         let mut input = source::open(&self.file, design.fields, show_progress)?;
         let mut key = Vec::new();
         while !out.is_closed && input.advance()? {
-            design.encode(&input, &mut key)?;
+            key.clear();
+            design.append_key(&input, &mut key)?;
             if out.json {
                 out.json_line(&Encoded {
                     line: input.line(),

@@ -1,6 +1,8 @@
 //! The command line: one file for each command, over the key types that `design` holds.
 
 mod amounts;
+#[cfg(feature = "store")]
+mod create;
 mod design;
 mod encode;
 mod explain;
@@ -8,6 +10,8 @@ mod hotspots;
 mod output;
 mod pasted;
 mod plan;
+#[cfg(feature = "store")]
+mod regions;
 mod source;
 mod survey;
 mod table;
@@ -71,6 +75,12 @@ enum Command {
     Hotspots(hotspots::Hotspots),
     /// Recommend regions and buckets, and print the HBase shell's create statement
     Plan(plan::PlanTable),
+    /// Create the table that `plan` describes
+    #[cfg(feature = "store")]
+    Create(create::Create),
+    /// Show a live table's regions
+    #[cfg(feature = "store")]
+    Regions(regions::Regions),
 }
 
 /// How a command ends, as its exit code.
@@ -180,6 +190,10 @@ impl Cli {
             Command::Explain(command) => command.run(designs, out),
             Command::Hotspots(command) => command.run(designs, out),
             Command::Plan(command) => command.run(designs, out),
+            #[cfg(feature = "store")]
+            Command::Create(command) => command.run(designs, out),
+            #[cfg(feature = "store")]
+            Command::Regions(command) => command.run(designs, out),
         }
     }
 }

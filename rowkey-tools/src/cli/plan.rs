@@ -139,7 +139,7 @@ impl TableOptions {
         {
             let regions = counted(planned.regions as u64, "region");
             planned.notes.push(format!(
-                "The table below has {regions}, for `{}` as it stands.",
+                "The table gets {regions}, for `{}` as it stands.",
                 design.layout.name()
             ));
         }

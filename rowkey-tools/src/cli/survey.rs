@@ -2,15 +2,20 @@
 
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Read, Seek, Write};
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use rowkey_core::Splits;
+use rowkey_input::Input;
 
 use super::{Design, source};
 use crate::{Analysis, Report, Sample, Workload};
 
 const SPOOL_FAILED: &str = "cannot keep the keys in a temporary file";
+const BATCH_BYTES: usize = 1 << 16;
 const LONG_REPLAY: u64 = 1 << 20;
 
 /// One key type's analysis, on its way.
@@ -92,7 +97,7 @@ impl Survey {
 /// Each key type's report, and the split points that it used.
 pub(super) fn run(
     file: &Path,
-    mut surveys: Vec<(&Design, Survey)>,
+    surveys: Vec<(&Design, Survey)>,
     workload: Workload,
 ) -> Result<Vec<(Report, Splits)>> {
     let mut fields: Vec<&str> = Vec::new();
@@ -101,20 +106,23 @@ pub(super) fn run(
             fields.push(field);
         }
     }
-    let mut input = source::open(file, &fields, true)?;
-    let mut key = Vec::new();
-    while input.advance()? {
-        for (design, survey) in &mut surveys {
-            design.encode(&input, &mut key)?;
-            survey.add(&key)?;
-        }
-    }
-    ensure!(
-        !key.is_empty(),
-        "{}: there are no rows",
-        source::name_of(file)
-    );
-    drop(input);
+    let input = source::open(file, &fields, true)?;
+    let (designs, mut surveys): (Vec<_>, Vec<_>) = surveys.into_iter().unzip();
+    // Reading costs about as much as analysing, so each gets a core.
+    let (sender, batches) = mpsc::sync_channel::<Batch>(4);
+    let rows = thread::scope(|scope| {
+        let analysing = scope.spawn(|| {
+            batches
+                .into_iter()
+                .try_for_each(|batch| batch.feed(&mut surveys))
+        });
+        let rows = read(input, &designs, sender);
+        analysing
+            .join()
+            .unwrap_or_else(|panic| resume_unwind(panic))
+            .and(rows)
+    })?;
+    ensure!(rows > 0, "{}: there are no rows", source::name_of(file));
     let finish = |(design, survey): (&Design, Survey)| {
         let analysis = survey
             .into_analysis()?
@@ -129,5 +137,43 @@ pub(super) fn run(
             splits,
         ))
     };
-    surveys.into_iter().map(finish).collect()
+    designs.into_iter().zip(surveys).map(finish).collect()
+}
+
+/// Whole rows: each design's key, in turn.
+#[derive(Default)]
+struct Batch {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Batch {
+    fn feed(&self, surveys: &mut [Survey]) -> Result<()> {
+        let mut start = 0;
+        for row in self.ends.chunks(surveys.len()) {
+            for (survey, &end) in surveys.iter_mut().zip(row) {
+                survey.add(&self.bytes[start..end])?;
+                start = end;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Returns the number of rows.
+fn read(mut input: Input<'_>, designs: &[&Design], batches: SyncSender<Batch>) -> Result<u64> {
+    let mut batch = Batch::default();
+    let mut rows = 0;
+    while input.advance()? {
+        rows += 1;
+        for design in designs {
+            design.append_key(&input, &mut batch.bytes)?;
+            batch.ends.push(batch.bytes.len());
+        }
+        if batch.bytes.len() >= BATCH_BYTES {
+            batches.send(std::mem::take(&mut batch))?;
+        }
+    }
+    batches.send(batch)?;
+    Ok(rows)
 }

@@ -49,13 +49,11 @@ impl Report {
         )];
         if let Some(windows) = &self.windows {
             lines.push(format!(
-                "within {} writes: typically {:.2}x, at worst {:.2}x; {} of {} pass the limit of {:.2}x",
+                "within {} writes: typically {:.2}x, at worst {:.2}x (limit {:.2}x, exceeded in {} of {})",
                 count(windows.writes),
                 windows.typical_times_mean,
                 windows.worst_times_mean,
-                count(windows.hot),
-                counted(windows.count, "window"),
-                windows.limit,
+                windows.limit, count(windows.hot), counted(windows.count, "window"),
             ));
         }
         lines

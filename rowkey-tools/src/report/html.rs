@@ -56,7 +56,7 @@ fn card(report: &Report) -> Markup {
                 h2 { (report.name) }
                 strong.verdict { (report.verdict()) }
             }
-            p.layout { @if let Some(layout) = &report.layout { code { (layout) } } }
+            p.layout { @if let Some(layout) = &report.layout { (layout) } }
             (heat_map(report, &bands))
             div.figures {
                 p { b { (format!("{:.1}x", report.busiest.times_mean)) } "busiest region, overall" }

@@ -118,7 +118,7 @@ figures! {
         pub writes: u64,
         /// The number of windows.
         pub count: u64,
-        /// The windows whose busiest region passed `limit`.
+        /// The windows whose busiest region exceeded `limit`.
         pub hot: u64,
         /// The busiest region's share of the median window, from 0 to 1.
         pub typical_share: f64,
