@@ -16,6 +16,8 @@ pub(crate) const INLINE_KEY: usize = 128;
 ///
 /// A key type that can never pass 128 bytes gets [`Inline`] storage of just its size. Any other gets
 /// [`Spill`], the default, which moves to the heap only when it has to.
+// Unaligned, a move out of a `Result` copies overlapping pieces, and each stalls on the one before.
+#[repr(C, align(8))]
 pub struct KeyBuf<S: Storage = Spill> {
     heap: S::Heap,
     inline: S::Array,

@@ -161,18 +161,20 @@ fn sweep(source: &[u8], mut target: Option<&mut [u8]>, flip: u8, stop: Stop) -> 
         let middle = Block::join(word!(u64, last.min(8)), word!(u64, last.min(16)));
         ends.hits(stop).or(middle.hits(stop))
     } else if len > 64 {
-        let mut hits = blocks!(len - 64, len - 48, len - 32, len - 16);
-        let mut at = 0;
+        // Front to back, which is what prefetchers follow.
+        let mut hits = blocks!(0, 16, 32, 48);
+        let mut at = 64;
         while at < len - 64 {
             hits = hits.or(blocks!(at, at + 16, at + 32, at + 48));
             at += 64;
         }
-        hits
+        hits.or(blocks!(len - 64, len - 48, len - 32, len - 16))
     } else if len > 32 {
         blocks!(0, 16, len - 32, len - 16)
     } else if len >= 4 {
-        let ([a, b, c, d], [e, f, g, h]) = (word!(u32, 0), word!(u32, len - 4));
-        Block::join([a, b, c, d, e, f, g, h], [a, b, c, d, e, f, g, h]).hits(stop)
+        let half = |bytes| u64::from(u32::from_le_bytes(bytes));
+        let both = (half(word!(u32, 0)) | half(word!(u32, len - 4)) << 32).to_le_bytes();
+        Block::join(both, both).hits(stop)
     } else if len > 0 {
         let ([a], [b], [c]) = (word!(u8, 0), word!(u8, len / 2), word!(u8, len - 1));
         return stop.hits(a) | stop.hits(b) | stop.hits(c);

@@ -25,6 +25,14 @@ pub(super) fn expand(mut source: &[u8], target: &mut [u8], flip: u8) -> Option<u
             (source, len) = (&source[BLOCK..], len + BLOCK);
         }
     }
+    if !simd::copy(
+        source,
+        target[len..].get_mut(..source.len())?,
+        flip,
+        Stop::under(2),
+    ) {
+        return Some(len + source.len());
+    }
     // No branch on the byte: the escape is always written, and overwritten if it was not needed.
     for byte in source {
         let escaped = *byte < 2;
