@@ -51,11 +51,11 @@ impl<const N: usize> Parts for Inline<N> {
     const BLANK: Self::Array = [0; N];
     const SPILLS: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn heap((): &()) -> Option<&Vec<u8>> {
         None
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn heap_mut((): &mut ()) -> Option<&mut Option<Vec<u8>>> {
         None
     }
@@ -73,11 +73,11 @@ impl Parts for Spill {
     const BLANK: Self::Array = [0; INLINE_KEY];
     const SPILLS: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn heap(heap: &Self::Heap) -> Option<&Vec<u8>> {
         heap.as_ref()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn heap_mut(heap: &mut Self::Heap) -> Option<&mut Self::Heap> {
         Some(heap)
     }
@@ -102,7 +102,7 @@ impl<const LEN: usize> Choose for Room<LEN, false> {
 // Hot paths write in a bare array and then wrap it. Writing through a `KeyBuf` would pin that, and each
 // struct around it, in memory, and then every move of them would be a copy.
 impl<S: Storage> KeyBuf<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn from_array(inline: S::Array, len: usize) -> Self {
         Self {
             heap: S::Heap::default(),
@@ -112,7 +112,7 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// The array and how much of it is the key, unless the key is on the heap.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn to_array(&self) -> Option<(S::Array, usize)> {
         S::heap(&self.heap)
             .is_none()
@@ -120,13 +120,13 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// Replaces a key that is not on the heap.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_array(&mut self, inline: S::Array, len: usize) {
         (self.inline, self.inline_len) = (inline, len as u8);
     }
 
     /// `Inline` storage must have room: callers hold keys to `MAX_LEN` first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn from_vec(bytes: Vec<u8>) -> Self {
         let mut heap = S::Heap::default();
         let Some(slot) = S::heap_mut(&mut heap) else {
@@ -154,7 +154,7 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// The key's bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn as_bytes(&self) -> &[u8] {
         match S::heap(&self.heap) {
@@ -170,13 +170,13 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// The `min` shows the optimiser that slicing cannot panic.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn inline_len(&self) -> usize {
         usize::from(self.inline_len).min(S::CAPACITY)
     }
 
     /// The same key in other storage, if it fits there.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn moved<T: Storage<Array = S::Array>>(&self) -> Option<KeyBuf<T>> {
         match self.to_array() {
             Some((array, len)) => Some(KeyBuf::from_array(array, len)),
@@ -185,7 +185,7 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// Changes the key's bytes in place.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn edit(&mut self, edit: impl Fn(&mut [u8])) {
         if let Some(Some(heap)) = S::heap_mut(&mut self.heap) {
             return edit(heap);
@@ -197,7 +197,7 @@ impl<S: Storage> KeyBuf<S> {
 }
 
 impl<S: Storage> Clone for KeyBuf<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
         let heap = if S::heap(&self.heap).is_some() {
             self.heap.clone()

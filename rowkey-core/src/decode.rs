@@ -19,7 +19,7 @@ pub struct Decoder<'k, K: RowKey> {
 
 impl<'k, K: RowKey> Decoder<'k, K> {
     /// Reads the head.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(key: &'k [u8]) -> Result<Self, DecodeError> {
         let mut decoder = Self {
             key,
@@ -37,12 +37,12 @@ impl<'k, K: RowKey> Decoder<'k, K> {
         Ok(decoder)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn offset(&self) -> usize {
         self.key.len() - self.input.rest.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<T>(
         &mut self,
         field: Name,
@@ -56,7 +56,7 @@ impl<'k, K: RowKey> Decoder<'k, K> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field<const I: usize, F: Field>(&mut self) -> Result<F::Value<'k>, DecodeError> {
         let (field, offset, start) = (At::<K, I>::NAME, self.offset(), self.input.rest);
         self.input.tail = At::<K, I>::TAIL;
@@ -76,13 +76,13 @@ impl<'k, K: RowKey> Decoder<'k, K> {
         Ok(value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn bucket<B: BucketField>(&self) -> B {
         B::from_number(self.salt as u32)
     }
 
     /// Steps over the fields ahead of field `I`, without checking those of fixed width.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn seek<const I: usize>(mut self) -> Result<Self, DecodeError> {
         if let Some(offset) = const { K::LAYOUT.offset(I) } {
             self.step(At::<K, I>::NAME, |input| {
@@ -96,7 +96,7 @@ impl<'k, K: RowKey> Decoder<'k, K> {
         Ok(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self) -> Result<(), DecodeError> {
         let at_end = |cause| {
             Err(DecodeError {
@@ -125,7 +125,7 @@ impl<'k, K: RowKey> Decoder<'k, K> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
     let mut decoder = Decoder::<K>::new(bytes)?;
     let key = K::__build(&mut decoder)?;
@@ -133,7 +133,7 @@ fn read<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
 }
 
 /// The path that succeeds keeps no offsets and no causes: a failure reads the key again to find them.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn key<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
     // One check here lets the optimiser drop those of the fixed-width fields.
     if (Head::<K>::MIN_LEN..=K::MAX_LEN).contains(&bytes.len())
@@ -171,14 +171,14 @@ pub fn verify<K: RowKey>(bytes: &[u8]) -> Result<(), DecodeError> {
     K::decode(bytes).map(|_| ())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read_field<'k, K: RowKey, const I: usize, F: Field>(
     key: &'k [u8],
 ) -> Result<F::Value<'k>, DecodeError> {
     Decoder::<K>::new(key)?.seek::<I>()?.field::<I, F>()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read_bucket<K: RowKey, B: BucketField>(key: &[u8]) -> Result<B, DecodeError> {
     Decoder::<K>::new(key).map(|decoder| decoder.bucket())
 }

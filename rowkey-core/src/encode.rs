@@ -18,7 +18,7 @@ pub trait FieldVisitor<K> {
 }
 
 /// Writes the prefix, a blank salt and the literal after it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_head<K: RowKey>(out: &mut Writer<'_>) -> Result<(), Cause> {
     out.write(Head::<K>::PREFIX)?;
     out.take(Head::<K>::SLOT.len())?;
@@ -26,7 +26,7 @@ pub(crate) fn write_head<K: RowKey>(out: &mut Writer<'_>) -> Result<(), Cause> {
 }
 
 /// Phoenix's terminators are due once a value follows them.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn start_field<K: RowKey, const I: usize, F: Field>(
     view: F::View<'_>,
     out: &mut Writer<'_>,
@@ -38,7 +38,7 @@ pub(crate) fn start_field<K: RowKey, const I: usize, F: Field>(
 }
 
 /// Writes a field and the literal after it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_field<K: RowKey, const I: usize, F: Field>(
     view: F::View<'_>,
     out: &mut Writer<'_>,
@@ -59,7 +59,7 @@ struct Encoder<'b, K: RowKey> {
 }
 
 impl<K: RowKey> FieldVisitor<K> for Encoder<'_, K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), EncodeError> {
         write_field::<K, I, F>(view, &mut self.out, &mut self.hasher).map_err(|cause| EncodeError {
             field: At::<K, I>::NAME,
@@ -72,7 +72,7 @@ impl<K: RowKey> FieldVisitor<K> for Encoder<'_, K> {
 struct LeastLen(usize);
 
 impl<K: RowKey> FieldVisitor<K> for LeastLen {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), EncodeError> {
         self.0 = self
             .0
@@ -81,13 +81,13 @@ impl<K: RowKey> FieldVisitor<K> for LeastLen {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn least_len<K: RowKey>(key: &K) -> usize {
     let mut len = LeastLen(Head::<K>::LEN);
     key.__visit(&mut len).map_or(0, |()| len.0)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write<K: RowKey>(key: &K, buf: &mut [u8]) -> Result<usize, EncodeError> {
     let at_salt = |cause| EncodeError {
         field: Head::<K>::SALT_NAME,
@@ -113,7 +113,7 @@ fn write<K: RowKey>(key: &K, buf: &mut [u8]) -> Result<usize, EncodeError> {
     Ok(out.position())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_slice<K: RowKey>(key: &K, buf: &mut [u8]) -> Result<usize, EncodeError> {
     // One check here lets the optimiser drop those of the fixed-width fields.
     if buf.len() < Head::<K>::MIN_LEN {
@@ -147,7 +147,7 @@ fn overrun(error: EncodeError) -> EncodeError {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_buf<K: RowKey>(key: &K) -> Result<KeyBuf<K::Storage>, EncodeError> {
     if !K::Storage::SPILLS || least_len(key) <= K::Storage::CAPACITY {
         let mut array = K::Storage::BLANK;
@@ -174,7 +174,7 @@ const SLACK: usize = 16;
 /// Clearing a constant number of bytes takes a few stores and no call.
 const SHORT: usize = 64;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_vec<K: RowKey>(key: &K, out: &mut Vec<u8>) -> Result<(), EncodeError> {
     let (start, spare) = (out.len(), out.capacity() - out.len());
     let (least, short) = (
@@ -213,7 +213,7 @@ pub(crate) fn to_vec<K: RowKey>(key: &K, out: &mut Vec<u8>) -> Result<(), Encode
 }
 
 /// Up to `wanted` bytes, but no more than the `Vec` has spare if `least` could fit in that.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn room_for<K: RowKey>(least: usize, wanted: usize, spare: usize) -> usize {
     if least <= spare {
         wanted.min(spare)
@@ -253,7 +253,7 @@ pub trait Infallible {}
 #[diagnostic::do_not_recommend]
 impl Infallible for Flag<true> {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_array<K: RowKey, const N: usize>(key: &K) -> [u8; N] {
     let mut array = [0; N];
     write(key, &mut array)

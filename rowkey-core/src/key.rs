@@ -39,7 +39,7 @@ pub trait RowKey: Sized {
     /// # Errors
     ///
     /// If a field holds a value that the layout cannot store, or the key is empty or too long.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode(&self) -> Result<KeyBuf<Self::Storage>, EncodeError> {
         encode::to_buf(self)
     }
@@ -49,7 +49,7 @@ pub trait RowKey: Sized {
     /// # Errors
     ///
     /// As [`encode`](Self::encode), and [`Cause::NO_ROOM`] if `buf` is too small.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode_into(&self, buf: &mut [u8]) -> Result<usize, EncodeError> {
         encode::to_slice(self, buf)
     }
@@ -59,7 +59,7 @@ pub trait RowKey: Sized {
     /// # Errors
     ///
     /// As [`encode`](Self::encode). `out` then holds what it held before.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_to(&self, out: &mut Vec<u8>) -> Result<(), EncodeError> {
         encode::to_vec(self, out)
     }
@@ -69,7 +69,7 @@ pub trait RowKey: Sized {
     /// # Errors
     ///
     /// If there is none. That includes a wrong salt, a cut key and trailing bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(bytes: &[u8]) -> Result<Self::Key<'_>, DecodeError> {
         decode::key::<Self>(bytes)
     }
@@ -111,14 +111,14 @@ pub trait RowKey: Sized {
     fn __build<'k>(fields: &mut Decoder<'k, Self>) -> Result<Self::Key<'k>, DecodeError>;
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __bucket(&self) -> u32 {
         0
     }
 
     /// Calls the `custom` hash. `period` stands in for the last input, where a scan has only a range of it.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __custom(_value: Option<&Self>, _key: &[u8], _period: Option<u64>) -> Result<u32, Cause> {
         Ok(0)
     }

@@ -1,5 +1,7 @@
 //! The codecs, salts, scans and splits behind `rowkey`, which re-exports all of it. Depend on that crate.
 
+// Hot paths force inlining so that a field's attributes fold away, but only in optimised builds: without
+// the folding, it makes a user's debug build seven times slower.
 #![no_std]
 
 extern crate alloc;

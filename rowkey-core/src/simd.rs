@@ -53,7 +53,7 @@ impl Stop {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn hits(self, byte: u8) -> bool {
         ((byte ^ self.flip) as i8) < self.below
     }
@@ -65,14 +65,14 @@ pub(crate) struct AsciiStop(Stop);
 
 impl AsciiStop {
     /// All of `bytes`, if none is a stop.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn whole(self, bytes: &[u8]) -> Option<&str> {
         // SAFETY: no byte is a stop, and every byte above 0x7F is one.
         (!contains(bytes, self.0)).then(|| unsafe { ascii_unchecked(bytes) })
     }
 
     /// The bytes ahead of the first stop.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn prefix(self, bytes: &[u8]) -> &str {
         // SAFETY: no byte ahead of the first stop is a stop, and every byte above 0x7F is one.
         unsafe { ascii_unchecked(until(bytes, self.0)) }
@@ -82,7 +82,7 @@ impl AsciiStop {
 /// # Safety
 ///
 /// `bytes` must be ASCII.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn ascii_unchecked(bytes: &[u8]) -> &str {
     debug_assert!(bytes.is_ascii());
     // SAFETY: ASCII is UTF-8.
@@ -90,7 +90,7 @@ unsafe fn ascii_unchecked(bytes: &[u8]) -> &str {
 }
 
 /// The bytes ahead of the first stop, or all of them.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn until(bytes: &[u8], stop: Stop) -> &[u8] {
     let len = bytes.len();
     let mask_at = |at| Block::load(chunk(bytes, at)).hits(stop).mask();
@@ -119,19 +119,19 @@ pub(crate) fn until(bytes: &[u8], stop: Stop) -> &[u8] {
     &bytes[..found.min(len)]
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn contains(bytes: &[u8], stop: Stop) -> bool {
     sweep(bytes, None, 0, stop)
 }
 
 /// Copies `source`, XORed with `flip`, to a `target` of the same length. Returns whether `source` holds a stop.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn copy(source: &[u8], target: &mut [u8], flip: u8, stop: Stop) -> bool {
     sweep(source, Some(&mut target[..source.len()]), flip, stop)
 }
 
 /// Covers `source` with overlapping loads. Wide length classes keep branches predictable.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn sweep(source: &[u8], mut target: Option<&mut [u8]>, flip: u8, stop: Stop) -> bool {
     let len = source.len();
     macro_rules! word {
@@ -184,7 +184,7 @@ fn sweep(source: &[u8], mut target: Option<&mut [u8]>, flip: u8, stop: Stop) -> 
     hits.mask() != 0
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn chunk<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     let mut chunk = [0; N];
     chunk.copy_from_slice(&bytes[at..at + N]);
@@ -206,33 +206,33 @@ mod block {
     // SAFETY, for each block below: the `cfg` above proves that SSE2 is there, no intrinsic takes a
     // pointer, and every bit pattern is a valid `__m128i` and a valid `[u8; 16]`.
     impl Block {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn load(bytes: [u8; 16]) -> Self {
             Self(unsafe { transmute::<[u8; 16], __m128i>(bytes) })
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn bytes(self) -> [u8; 16] {
             unsafe { transmute::<__m128i, [u8; 16]>(self.0) }
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn join(low: [u8; 8], high: [u8; 8]) -> Self {
             Self(unsafe { _mm_set_epi64x(i64::from_le_bytes(high), i64::from_le_bytes(low)) })
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn xor(self, flip: u8) -> Self {
             Self(unsafe { _mm_xor_si128(self.0, _mm_set1_epi8(flip as i8)) })
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn or(self, other: Self) -> Self {
             Self(unsafe { _mm_or_si128(self.0, other.0) })
         }
         /// `FF` in each lane that holds a stop.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn hits(self, stop: Stop) -> Self {
             Self(unsafe { _mm_cmplt_epi8(self.xor(stop.flip).0, _mm_set1_epi8(stop.below)) })
         }
         /// Each lane's top bit, the first lane lowest.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn mask(self) -> u32 {
             unsafe { _mm_movemask_epi8(self.0) as u32 }
         }
@@ -250,35 +250,35 @@ mod block {
     pub struct Block([u8; 16]);
 
     impl Block {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn load(bytes: [u8; 16]) -> Self {
             Self(bytes)
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn bytes(self) -> [u8; 16] {
             self.0
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn join(low: [u8; 8], high: [u8; 8]) -> Self {
             Self(from_fn(
                 |lane| if lane < 8 { low[lane] } else { high[lane - 8] },
             ))
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn xor(self, flip: u8) -> Self {
             Self(from_fn(|lane| self.0[lane] ^ flip))
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn or(self, other: Self) -> Self {
             Self(from_fn(|lane| self.0[lane] | other.0[lane]))
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn hits(self, stop: Stop) -> Self {
             Self(from_fn(
                 |lane| if stop.hits(self.0[lane]) { 0xFF } else { 0 },
             ))
         }
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn mask(self) -> u32 {
             // The product gathers the eight top bits in the top byte.
             let half = |at| {

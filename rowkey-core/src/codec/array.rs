@@ -32,7 +32,7 @@ const fn has_hyphens(spec: &Spec) -> bool {
 }
 
 /// Applies `reverse` and `desc`, and undoes them too.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn turn<A: Attrs, const N: usize>(mut bytes: [u8; N]) -> [u8; N] {
     if A::SPEC.reverse == Reverse::Value {
         bytes.reverse();
@@ -44,7 +44,7 @@ fn turn<A: Attrs, const N: usize>(mut bytes: [u8; N]) -> [u8; N] {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_hex(bytes: &[u8], out: &mut Writer<'_>) -> Result<(), Cause> {
     for (bytes, out) in bytes
         .chunks(4)
@@ -62,7 +62,7 @@ fn write_hex(bytes: &[u8], out: &mut Writer<'_>) -> Result<(), Cause> {
     Ok(())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_hex(input: &mut Reader<'_>, bytes: &mut [u8]) -> Result<(), Cause> {
     for (text, bytes) in input
         .take(2 * bytes.len())?
@@ -83,7 +83,7 @@ impl<A: Attrs, const N: usize> Codec<[u8; N]> for Builtin<A> {
         &A::SPEC,
     );
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode(value: &[u8; N], out: &mut Writer<'_>) -> Result<(), Cause> {
         let bytes = turn::<A, N>(*value);
         if A::SPEC.is_text() {
@@ -93,7 +93,7 @@ impl<A: Attrs, const N: usize> Codec<[u8; N]> for Builtin<A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(input: &mut Reader<'_>) -> Result<[u8; N], Cause> {
         let mut bytes = [0; N];
         match A::SPEC.is_text() {
@@ -123,7 +123,7 @@ const _: () = {
     impl<A: Attrs> Codec<Uuid> for Builtin<A> {
         const FORM: Form = Form::builtin(&KIND, &A::SPEC);
 
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn encode(value: &Uuid, out: &mut Writer<'_>) -> Result<(), Cause> {
             if !has_hyphens(&A::SPEC) {
                 return Self::encode(value.as_bytes(), out);
@@ -136,7 +136,7 @@ const _: () = {
             Ok(())
         }
 
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn decode(input: &mut Reader<'_>) -> Result<Uuid, Cause> {
             if !has_hyphens(&A::SPEC) {
                 return Self::decode(input).map(Uuid::from_bytes);

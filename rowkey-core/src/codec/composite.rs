@@ -104,7 +104,7 @@ const fn label_len(variant: &Variant, spec: &Spec) -> usize {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_label<T: Composite, A: Attrs>(variant: usize, out: &mut Writer<'_>) -> Result<(), Cause> {
     match T::KIND.variants().get(variant) {
         Some(Variant {
@@ -115,7 +115,7 @@ fn write_label<T: Composite, A: Attrs>(variant: usize, out: &mut Writer<'_>) -> 
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_label<T: Composite, A: Attrs>(input: &mut Reader<'_>) -> Result<usize, Cause> {
     let Kind::Enum(variants) = T::KIND else {
         return Ok(0);
@@ -153,7 +153,7 @@ pub struct Parts<'i, 'k, T: ?Sized, A> {
 }
 
 impl<'k, T: Composite + ?Sized, A: Attrs> Parts<'_, 'k, T, A> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn part<const V: usize, const I: usize, F: Field>(
         &mut self,
     ) -> Result<F::Value<'k>, Cause> {
@@ -174,12 +174,12 @@ struct Writing<'o, 'b, T, A> {
 impl<T: Composite, A: Attrs> PartVisitor for Writing<'_, '_, T, A> {
     type Stop = Result<Place, Cause>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant(&mut self, index: usize) -> Result<(), Self::Stop> {
         write_label::<T, A>(index, self.out).map_err(Err)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part<const V: usize, const I: usize, F: Field>(
         &mut self,
         view: F::View<'_>,
@@ -195,7 +195,7 @@ impl<T: Composite, A: Attrs> PartVisitor for Writing<'_, '_, T, A> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write<T: Composite, A: Attrs>(
     value: &T::Value<'_>,
     edge: Option<Edge>,
@@ -249,22 +249,22 @@ impl<T: Composite> Field for T {
     type Arg<'q> = <T as Composite>::Value<'q>;
     type View<'r> = &'r <T as Composite>::Value<'r>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn view<'r, 'v: 'r>(value: &'r Self::Value<'v>) -> Self::View<'r> {
         T::shorten(value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn view_arg<'r, 'q: 'r>(arg: &'r Self::Arg<'q>) -> Self::View<'r> {
         T::shorten(arg)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<A: Attrs>(view: Self::View<'_>, out: &mut Writer<'_>) -> Result<(), Cause> {
         write::<T, A>(view, None, out).map(|_| ())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<'k, A: Attrs>(input: &mut Reader<'k>) -> Result<Self::Value<'k>, Cause> {
         let variant = read_label::<T, A>(input)?;
         T::build::<A>(

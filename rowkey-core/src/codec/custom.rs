@@ -35,14 +35,14 @@ pub(crate) const fn shape(form: &Form, spec: &Spec) -> Shape {
 
 impl<C: Codec<T>, T> With<C, T> {
     /// Applies `desc` to what a fixed-width codec wrote since `start`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish<A: Attrs>(start: usize, out: &mut Writer<'_>) {
         out.since(start)
             .iter_mut()
             .for_each(|byte| *byte ^= A::SPEC.flip());
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_all(bytes: &[u8]) -> Result<T, Cause> {
         let mut input = Reader::new(bytes);
         let value = C::decode(&mut input)?;
@@ -60,12 +60,12 @@ impl<C: Codec<T> + 'static, T: 'static> Field for With<C, T> {
     type Arg<'q> = T;
     type View<'r> = &'r T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn view<'r, 'v: 'r>(value: &'r Self::Value<'v>) -> &'r T {
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn view_arg<'r, 'q: 'r>(arg: &'r Self::Arg<'q>) -> &'r T {
         arg
     }

@@ -54,13 +54,13 @@ pub trait Field {
 
     fn show(view: Self::View<'_>, out: &mut String) -> fmt::Result;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn logical(_: Self::View<'_>) -> Logical<'_> {
         Logical::Opaque
     }
 
     /// A quick lower bound on the encoded length.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn least_len<A: Attrs>(_: Self::View<'_>) -> usize {
         const { Shape::of(&Self::KIND, &A::SPEC).min }
     }
@@ -94,13 +94,13 @@ pub enum Edge {
 }
 
 impl Edge {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_low(self) -> bool {
         matches!(self, Self::From | Self::After)
     }
 
     /// The side of what was written that leaves all of it inside the range.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn outside(self) -> Place {
         if self.is_low() {
             Place::Below
@@ -122,7 +122,7 @@ pub enum Place {
 }
 
 impl Place {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn clamping(encoded: Result<(), Cause>) -> Result<Self, Cause> {
         match encoded {
             Ok(()) => Ok(Self::At),
@@ -154,13 +154,13 @@ pub enum Logical<'a> {
 }
 
 impl Logical<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn unsigned(value: u128) -> Self {
         i128::try_from(value).map_or(Self::Huge(value), Self::Integer)
     }
 
     /// The first value inside a range, seen from this end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn inside(self, edge: Edge) -> Self {
         match (self, edge) {
             (Self::Moment(moment), _) => Self::Moment(moment.inside(edge)),
@@ -188,23 +188,23 @@ macro_rules! field_by_codec {
                 type Arg<'q> = Self;
                 type View<'r> = Self;
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn view<'r, 'v: 'r>(value: &'r Self::Value<'v>) -> Self::View<'r> {
                     *value
                 }
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn view_arg<'r, 'q: 'r>(arg: &'r Self::Arg<'q>) -> Self::View<'r> {
                     *arg
                 }
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn encode<A: Attrs>(view: Self, out: &mut Writer<'_>) -> Result<(), Cause> {
                     <Builtin<A> as Codec<Self>>::encode(&view, out)
                 }
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn decode<'k, A: Attrs>(input: &mut Reader<'k>) -> Result<Self::Value<'k>, Cause> {
                     <Builtin<A> as Codec<Self>>::decode(input)
                 }
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn locate<A: Attrs>(view: Self, edge: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
                     <Builtin<A> as Codec<Self>>::locate(&view, edge, out)
                 }

@@ -30,7 +30,7 @@ macro_rules! float {
                 bytes: size_of::<$float>(),
             };
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn storable<A: Attrs>(value: $float) -> Result<$float, Cause> {
                 let foreign = keeps_one_nan(&A::SPEC) && value.is_nan() && value.to_bits() != $nan;
                 if foreign {
@@ -40,7 +40,7 @@ macro_rules! float {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write<A: Attrs>(value: $float, out: &mut Writer<'_>) -> Result<(), Cause> {
                 let bits = value.to_bits();
                 let ordered = bits ^ if bits & SIGN == 0 { SIGN } else { !0 };
@@ -59,12 +59,12 @@ macro_rules! float {
             impl<A: Attrs> Codec<$float> for Builtin<A> {
                 const FORM: Form = Form::builtin(&KIND, &A::SPEC);
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn encode(value: &$float, out: &mut Writer<'_>) -> Result<(), Cause> {
                     write::<A>(storable::<A>(*value)?, out)
                 }
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn decode(input: &mut Reader<'_>) -> Result<$float, Cause> {
                     if A::SPEC.format == Format::OrderedBytes {
                         input.literal(&[$header ^ A::SPEC.flip()])?;
@@ -79,7 +79,7 @@ macro_rules! float {
                 }
 
                 /// A NaN that cannot be stored still has its place in the order.
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn locate(value: &$float, _: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
                     write::<A>(*value, out).map(|()| Place::At)
                 }

@@ -14,7 +14,7 @@ pub struct Writer<'b> {
 
 impl<'b> Writer<'b> {
     /// Writes from the start of `buf`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(buf: &'b mut [u8]) -> Self {
         Self {
             buf,
@@ -24,7 +24,7 @@ impl<'b> Writer<'b> {
     }
 
     /// The bytes so far.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn written(&self) -> &[u8] {
         &self.buf[..self.position]
@@ -35,7 +35,7 @@ impl<'b> Writer<'b> {
     /// # Errors
     ///
     /// If they do not fit.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Cause> {
         self.take(bytes.len())?.copy_from_slice(bytes);
         Ok(())
@@ -46,7 +46,7 @@ impl<'b> Writer<'b> {
     /// # Errors
     ///
     /// If they do not fit.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take(&mut self, len: usize) -> Result<&mut [u8], Cause> {
         let room = self
             .buf
@@ -57,28 +57,28 @@ impl<'b> Writer<'b> {
         Ok(room)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn position(&self) -> usize {
         self.position
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn rewind(&mut self, position: usize) {
         self.position = position;
     }
 
     /// The buffer from `start` on, written or not.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn onward(&mut self, start: usize) -> &mut [u8] {
         &mut self.buf[start..]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn since(&mut self, start: usize) -> &mut [u8] {
         &mut self.buf[start..self.position]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pay_zeros(&mut self) -> Result<(), Cause> {
         while self.owed_zeros > 0 {
             self.write(&[0])?;
@@ -105,7 +105,7 @@ pub struct Reader<'k> {
 
 impl<'k> Reader<'k> {
     /// Reads from the start of `bytes`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn new(bytes: &'k [u8]) -> Self {
         Self {
@@ -119,7 +119,7 @@ impl<'k> Reader<'k> {
     /// # Errors
     ///
     /// [`Cause::TRUNCATED`] if fewer are left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take(&mut self, len: usize) -> Result<&'k [u8], Cause> {
         let (taken, rest) = self.rest.split_at_checked(len).ok_or(Cause::TRUNCATED)?;
         self.rest = rest;
@@ -131,7 +131,7 @@ impl<'k> Reader<'k> {
     /// # Errors
     ///
     /// [`Cause::TRUNCATED`] if fewer are left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Cause> {
         let (taken, rest) = self.rest.split_first_chunk().ok_or(Cause::TRUNCATED)?;
         self.rest = rest;
@@ -139,12 +139,12 @@ impl<'k> Reader<'k> {
     }
 
     /// All that is left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_rest(&mut self) -> &'k [u8] {
         core::mem::take(&mut self.rest)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn literal(&mut self, literal: &[u8]) -> Result<(), Cause> {
         if literal.is_empty() || self.take(literal.len())? == literal {
             Ok(())

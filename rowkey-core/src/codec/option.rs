@@ -32,7 +32,7 @@ pub(crate) const fn shape(inner: Shape, spec: &Spec) -> Shape {
 }
 
 /// The tag follows the content's direction, which `reverse_timestamp` can turn too.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn flip<T: Field, A: Attrs>() -> u8 {
     if const { Shape::of(&T::KIND, &A::SPEC).descending } {
         0xFF
@@ -41,7 +41,7 @@ fn flip<T: Field, A: Attrs>() -> u8 {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_tag<T: Field, A: Attrs>(is_some: bool, out: &mut Writer<'_>) -> Result<(), Cause> {
     match (A::SPEC.format, is_some) {
         (Format::Phoenix | Format::OrderedBytes, true) => Ok(()),
@@ -55,7 +55,7 @@ fn write_tag<T: Field, A: Attrs>(is_some: bool, out: &mut Writer<'_>) -> Result<
 }
 
 /// Whether a value follows.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_tag<T: Field, A: Attrs>(input: &mut Reader<'_>) -> Result<bool, Cause> {
     match (A::SPEC.format, input.rest) {
         (Format::Phoenix, []) => Ok(false),
@@ -78,23 +78,23 @@ impl<T: Field> Field for Option<T> {
     type Arg<'q> = Option<T::Arg<'q>>;
     type View<'r> = Option<T::View<'r>>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn view<'r, 'v: 'r>(value: &'r Self::Value<'v>) -> Self::View<'r> {
         value.as_ref().map(T::view)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn view_arg<'r, 'q: 'r>(arg: &'r Self::Arg<'q>) -> Self::View<'r> {
         arg.as_ref().map(T::view_arg)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<A: Attrs>(view: Self::View<'_>, out: &mut Writer<'_>) -> Result<(), Cause> {
         write_tag::<T, A>(view.is_some(), out)?;
         view.map_or(Ok(()), |view| T::encode::<A>(view, out))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<'k, A: Attrs>(input: &mut Reader<'k>) -> Result<Self::Value<'k>, Cause> {
         if read_tag::<T, A>(input)? {
             T::decode::<A>(input).map(Some)
@@ -143,12 +143,12 @@ impl<T: Field> Field for Option<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn logical(view: Self::View<'_>) -> Logical<'_> {
         view.map_or(Logical::Null, T::logical)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn least_len<A: Attrs>(view: Self::View<'_>) -> usize {
         view.map_or(0, T::least_len::<A>)
     }

@@ -55,11 +55,11 @@ pub trait BucketField {
 impl<const N: u32> BucketField for Bucket<N> {
     const COUNT: u32 = N;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&self) -> u32 {
         self.get()
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_number(number: u32) -> Self {
         Self::new(number)
     }

@@ -8,7 +8,7 @@ use crate::key::{At, Head, RowKey};
 use crate::layout::Input;
 
 /// Lends field `I`: as the caller has it if storing loses nothing, and otherwise as `key` has it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lend_input<K: RowKey, const I: usize, F: Field>(
     known: Option<F::View<'_>>,
     key: &[u8],
@@ -20,7 +20,7 @@ pub fn lend_input<K: RowKey, const I: usize, F: Field>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn period_input<K: RowKey, const I: usize, F: Field>(
     key: &[u8],
     last_period: Option<u64>,
@@ -34,7 +34,7 @@ pub fn period_input<K: RowKey, const I: usize, F: Field>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn whole_input<K: RowKey>(key: &[u8]) -> &[u8] {
     &key[Head::<K>::LEN..]
 }

@@ -10,7 +10,7 @@ pub enum Reduce {
     FloorMod,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn bucket(hash: i32, salt: &Salt) -> u128 {
     let buckets = salt.modulus();
     u128::from(match salt.hash {
@@ -24,13 +24,13 @@ fn bucket(hash: i32, salt: &Salt) -> u128 {
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn step(hash: i32, unit: i32) -> i32 {
     hash.wrapping_mul(31).wrapping_add(unit)
 }
 
 /// Takes eight signed bytes a step, since one multiplication a byte would wait on the one before.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn hash_bytes(mut hash: i32, bytes: &[u8]) -> i32 {
     const EVEN: u64 = 0x00FF_00FF_00FF_00FF;
     // Each byte is raised by 128 to make it unsigned; this is what that adds to a step.
@@ -57,15 +57,15 @@ fn hash_bytes(mut hash: i32, bytes: &[u8]) -> i32 {
 pub struct JavaArray(i32);
 
 impl Hasher for JavaArray {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new() -> Self {
         Self(1)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&mut self, stored: &[u8]) {
         self.0 = hash_bytes(self.0, stored);
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self, salt: &Salt) -> u128 {
         bucket(self.0, salt)
     }
@@ -75,18 +75,18 @@ impl Hasher for JavaArray {
 pub struct JavaString(i32);
 
 impl Hasher for JavaString {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new() -> Self {
         Self(0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&mut self, stored: &[u8]) {
         self.0 = match crate::simd::contains(stored, crate::simd::Stop::HIGH) {
             false => hash_bytes(self.0, stored),
             true => hash_utf16(self.0, stored),
         };
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self, salt: &Salt) -> u128 {
         bucket(self.0, salt)
     }

@@ -74,7 +74,7 @@ impl Salt {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn style(&self) -> Style {
         Style {
             wide: self.buckets.is_none(),
@@ -82,12 +82,12 @@ impl Salt {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write(&self, value: u128, slot: &mut [u8]) {
         digits::write(value, self.style(), slot);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read(&self, slot: &[u8]) -> Result<u128, Cause> {
         let value = digits::read(slot, self.style())?;
         if self.buckets.is_some_and(|buckets| value >= buckets.into()) {
@@ -97,7 +97,7 @@ impl Salt {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn modulus(&self) -> u32 {
         self.buckets.unwrap_or(1)
     }
@@ -110,7 +110,7 @@ pub trait Hasher: Clone + Send + Sync + 'static {
     fn write(&mut self, stored: &[u8]);
 
     /// Only `modulo` looks past the stored bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(&mut self, _: &Salt, stored: &[u8], _: Logical<'_>) -> Result<(), Cause> {
         self.write(stored);
         Ok(())
@@ -124,20 +124,20 @@ pub trait Hasher: Clone + Send + Sync + 'static {
 pub struct NoHash;
 
 impl Hasher for NoHash {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new() -> Self {
         Self
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&mut self, _: &[u8]) {}
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self, _: &Salt) -> u128 {
         0
     }
 }
 
 /// Feeds field `I` to the salt, if `by` names it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn feed<'s, K: RowKey, const I: usize>(
     hasher: &mut K::Hasher,
     stored: impl FnOnce() -> &'s [u8],
@@ -173,13 +173,13 @@ pub(crate) fn feed<'s, K: RowKey, const I: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn period_of<K: RowKey, const I: usize>(period: Period, value: Logical<'_>) -> Result<u64, Cause> {
     let clock = At::<K, I>::CLOCK.ok_or(Cause::INVALID)?;
     clock.period_number(period, clock.local_second(value).ok_or(Cause::INVALID)?)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn feed_period<K: RowKey>(
     hasher: &mut K::Hasher,
     period: Period,
@@ -201,7 +201,7 @@ pub(crate) fn feed_period<K: RowKey>(
 }
 
 /// The salt of `key`, once `hasher` has had every field that `by` names.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn finish<K: RowKey>(
     mut hasher: K::Hasher,
     value: Option<&K>,

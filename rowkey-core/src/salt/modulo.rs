@@ -14,7 +14,7 @@ pub struct Modulo(u64);
 const RUN: usize = 14;
 
 impl Modulo {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_number(&mut self, number: u128, buckets: u64) {
         let mut digits = if self.0 == 0 {
             0
@@ -34,7 +34,7 @@ impl Modulo {
 }
 
 impl Hasher for Modulo {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new() -> Self {
         Self(0)
     }
@@ -42,7 +42,7 @@ impl Hasher for Modulo {
     /// `modulo` always has a `by`.
     fn write(&mut self, _: &[u8]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn feed(&mut self, salt: &Salt, _: &[u8], value: Logical<'_>) -> Result<(), Cause> {
         let buckets = u64::from(salt.modulus());
         match value {
@@ -60,7 +60,7 @@ impl Hasher for Modulo {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self, _: &Salt) -> u128 {
         self.0.into()
     }

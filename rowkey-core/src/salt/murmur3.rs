@@ -11,7 +11,7 @@ pub struct Murmur3 {
     len: u32,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn scramble(block: u32) -> u32 {
     block
         .wrapping_mul(0xCC9E_2D51)
@@ -21,7 +21,7 @@ fn scramble(block: u32) -> u32 {
 
 impl Murmur3 {
     /// Adds up to four bytes, held in the low end of `bytes`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, bytes: u32, count: u32) {
         let held = self.len % 4;
         let joined = u64::from(self.pending) | u64::from(bytes) << (8 * held);
@@ -36,7 +36,7 @@ impl Murmur3 {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn digest(self) -> u32 {
         let mut hash = self.hash ^ scramble(self.pending) ^ self.len;
         hash = (hash ^ hash >> 16).wrapping_mul(0x85EB_CA6B);
@@ -46,7 +46,7 @@ impl Murmur3 {
 }
 
 impl Hasher for Murmur3 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new() -> Self {
         Self {
             hash: 0,
@@ -55,7 +55,7 @@ impl Hasher for Murmur3 {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&mut self, stored: &[u8]) {
         for block in stored.chunks_exact(4) {
             self.push(u32::from_le_bytes(chunk(block, 0)), 4);
@@ -71,7 +71,7 @@ impl Hasher for Murmur3 {
         self.push(last, left);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self, salt: &Salt) -> u128 {
         (self.digest() % salt.modulus()).into()
     }

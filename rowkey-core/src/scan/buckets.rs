@@ -86,7 +86,7 @@ pub(super) struct BucketCursor {
 }
 
 impl BucketCursor {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new() -> Self {
         Self {
             next: 0,
@@ -95,7 +95,7 @@ impl BucketCursor {
     }
 
     /// The next salt.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next<K: RowKey, S: Storage>(
         &mut self,
         span: &Span<K, S>,

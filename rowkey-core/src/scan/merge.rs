@@ -68,7 +68,7 @@ impl Rank {
         low: u64::MAX,
     };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(key: &[u8], shared: usize, backwards: bool) -> Self {
         let flip = if backwards { u64::MAX } else { 0 };
         let word = |at: usize| match key.len().saturating_sub(at) {
@@ -91,13 +91,13 @@ impl Rank {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ties(self, other: Self) -> bool {
         (self.high ^ other.high) | (self.middle ^ other.middle) | (self.low ^ other.low) == 0
     }
 
     /// Without a branch: which of two buckets is ahead is a coin toss.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_below(self, other: Self) -> bool {
         let lower = |rank: Self| u128::from(rank.middle) << 64 | u128::from(rank.low);
         u128::from(self.high) < u128::from(other.high) + u128::from(lower(self) < lower(other))
@@ -155,7 +155,7 @@ impl<R> Merge<R> {
     }
 
     /// Gives a row, or says which it needs. It repeats a [`Step::Need`] until that is fed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(&mut self) -> Step<R> {
         match self.state {
             State::Needs(lane) => Step::Need(Need {
@@ -177,7 +177,7 @@ impl<R> Merge<R> {
     /// # Panics
     ///
     /// If the merge needs nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn feed(&mut self, row: Option<R>, key_of: impl Fn(&R) -> &[u8]) {
         let State::Needs(lane) = self.state else {
             panic!("`Merge::feed` must answer a `Step::Need`")
@@ -201,7 +201,7 @@ impl<R> Merge<R> {
     }
 
     /// Plays a lane's new row against the losers on its way to the root.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn replay(
         &mut self,
         mut winner: usize,

@@ -35,7 +35,7 @@ pub struct Scan<K: RowKey> {
 
 impl<K: RowKey> Scan<K> {
     /// Every key of `K`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn all() -> Self {
         Self {
             spans: Spans::all(),
@@ -46,7 +46,7 @@ impl<K: RowKey> Scan<K> {
     }
 
     /// The byte ranges to read: ascending, disjoint, and none empty. A scan that matches nothing has none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ranges(&self) -> Ranges<K> {
         Ranges::new(self.spans.clone())
     }
@@ -125,7 +125,7 @@ impl<K: RowKey> Scan<K> {
     /// # Errors
     ///
     /// If a pinned value cannot be stored, or [`Cause::NOT_ONE_KEY`] if the scan has no key or several.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self) -> Result<KeyBuf<K::Storage>, EncodeError> {
         let key = if self.whole_keys? {
             self.spans.key()
@@ -140,7 +140,7 @@ impl<K: RowKey> Scan<K> {
 }
 
 impl<K: RowKey> Clone for Scan<K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
         Self {
             spans: self.spans.clone(),

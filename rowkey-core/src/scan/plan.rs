@@ -19,7 +19,7 @@ use crate::schema::{Attrs, Format};
 /// One end of a range: its value, if it has one, and which end it is.
 type End<V> = (Option<V>, Edge);
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn end<V>(bound: Bound<V>, included: Edge, excluded: Edge) -> End<V> {
     match bound {
         Bound::Included(value) => (Some(value), included),
@@ -32,7 +32,7 @@ fn end<V>(bound: Bound<V>, included: Edge, excluded: Edge) -> End<V> {
 macro_rules! narrow {
     ($scan:ident, |$span:ident| $narrowing:expr) => {
         $scan.spans.narrow(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             move |$span| $narrowing,
             move |$span| $narrowing,
         )
@@ -40,7 +40,7 @@ macro_rules! narrow {
 }
 
 impl<K: RowKey> Scan<K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn pin<const I: usize, F: Field>(&mut self, view: F::View<'_>) {
         self.whole_keys = match narrow!(self, |span| span.pin::<I, F>(view)) {
             Ok(()) => self.whole_keys.map(|_| At::<K, I>::SPEC.last),
@@ -75,7 +75,7 @@ impl<K: RowKey> Scan<K> {
         self.whole_keys = self.whole_keys.map(|_| At::<K, I>::SPEC.last);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn range<'v, const I: usize, F: Field>(
         &mut self,
         low: Bound<F::View<'v>>,
@@ -122,7 +122,7 @@ impl<K: RowKey> Scan<K> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn affix<const I: usize, F: Field>(&mut self, affix: &[u8]) {
         let _ = narrow!(self, |span| span.matching::<I, F>(Pattern::Affix(affix)));
     }
@@ -158,7 +158,7 @@ trait Locate: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy {}
 impl<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy> Locate for W {}
 
 /// An end that is no value of the field.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn located<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy>(
     edge: Edge,
     write: W,
@@ -170,13 +170,13 @@ fn located<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn locator<K: RowKey, const I: usize, F: Field>(
     (view, edge): End<F::View<'_>>,
 ) -> Locator<'_, impl Locate> {
     let end = located(
         edge,
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |out| match view {
             Some(view) => start_field::<K, I, F>(view, out)
                 .and_then(|_| F::locate::<At<K, I>>(view, edge, out)),
@@ -190,7 +190,7 @@ fn locator<K: RowKey, const I: usize, F: Field>(
 }
 
 /// Only Phoenix owes zeros, and saying so keeps their loop out of the other formats.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn owe<K: RowKey, const I: usize>(out: &mut Writer<'_>, zeros: usize) {
     out.owed_zeros = if At::<K, I>::SPEC.format == Format::Phoenix {
         zeros
@@ -202,7 +202,7 @@ fn owe<K: RowKey, const I: usize>(out: &mut Writer<'_>, zeros: usize) {
 /// Extends `bytes`, the pinned fields, to one end of a range over field `I`.
 ///
 /// Also returns whether that end is a stored value which the range includes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn cut<K: RowKey, S: Storage, const I: usize>(
     bytes: &mut KeyBuf<S>,
     owed_zeros: usize,
@@ -213,7 +213,7 @@ fn cut<K: RowKey, S: Storage, const I: usize>(
     let (cut, fitted) = append::<K, S, _>(
         bytes,
         const { K::LAYOUT.offset(I) },
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |out| {
             owe::<K, I>(out, owed_zeros);
             let place = write(out)?;
@@ -256,7 +256,7 @@ fn cut<K: RowKey, S: Storage, const I: usize>(
 }
 
 impl<K: RowKey, S: Storage> Span<K, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pin<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), Cause> {
         let mut low = if const { I == 0 && K::LAYOUT.hides_order(0) } {
             Self::head(false)?
@@ -267,7 +267,7 @@ impl<K: RowKey, S: Storage> Span<K, S> {
         let ((hasher, owed_zeros), fitted) = append::<K, S, _>(
             &mut low,
             const { K::LAYOUT.offset(I) },
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             move |out| {
                 let mut hasher = hasher.clone();
                 owe::<K, I>(out, owed_zeros);
@@ -305,7 +305,7 @@ impl<K: RowKey, S: Storage> Span<K, S> {
     }
 
     /// Narrows to the values from `low` to `high`. It fails if none can match.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn between<const I: usize>(
         &mut self,
         low: Locator<'_, impl Locate>,
@@ -323,7 +323,7 @@ impl<K: RowKey, S: Storage> Span<K, S> {
     }
 
     /// Changes `low` last, so that a try in larger storage can start from it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cut_at<const I: usize>(
         &mut self,
         first: Locator<'_, impl Locate>,
@@ -338,12 +338,12 @@ impl<K: RowKey, S: Storage> Span<K, S> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn matching<const I: usize, F: Field>(&mut self, pattern: Pattern<'_>) -> Result<(), Cause> {
         let end = |edge| {
             located(
                 edge,
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 move |out| {
                     out.pay_zeros()
                         .and_then(|()| F::locate_pattern::<At<K, I>>(pattern, edge, out))

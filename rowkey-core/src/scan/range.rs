@@ -31,7 +31,7 @@ struct Limit {
 
 impl Limit {
     /// Copies all of `buffer` where it fits, since that length is a constant.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(buffer: &[u8], len: usize) -> Self {
         let mut inline = ArrayVec::new();
         let heap = inline
@@ -42,14 +42,14 @@ impl Limit {
         Self { inline, heap }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bytes(&self) -> &[u8] {
         self.heap.as_deref().unwrap_or(&self.inline)
     }
 }
 
 impl KeyRange {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(start: &[u8], start_len: usize, end: &[u8], end_len: Option<usize>) -> Self {
         Self {
             start: Limit::new(start, start_len),
@@ -123,7 +123,7 @@ pub struct Ranges<K: RowKey> {
 }
 
 impl<K: RowKey> Ranges<K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(mut spans: Spans<K>) -> Self {
         spans.list();
         Self {
@@ -136,7 +136,7 @@ impl<K: RowKey> Ranges<K> {
 impl<K: RowKey> Iterator for Ranges<K> {
     type Item = KeyRange;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<KeyRange> {
         let Some(span) = self.spans.single() else {
             return self.spans.heap.0.as_deref_mut()?.next_range();

@@ -102,7 +102,7 @@ where
     I: IntoIterator<IntoIter: DoubleEndedIterator, Item = Result<R, E>>,
     F: Fn(&R) -> &[u8],
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_next(&mut self) -> Result<Option<R>, E> {
         loop {
             let need = match self.merge.step() {

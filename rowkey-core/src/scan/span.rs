@@ -40,7 +40,7 @@ pub(super) struct Span<K: RowKey, S: Storage = <K as RowKey>::Storage> {
 }
 
 impl<K: RowKey, S: Storage> Clone for Span<K, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
         Self {
             low: self.low.clone(),
@@ -54,7 +54,7 @@ impl<K: RowKey, S: Storage> Clone for Span<K, S> {
 /// Appends what `write` writes, but stops at the longest key. Also returns whether all of it fitted.
 ///
 /// If `S` is too small for keys this long, it fails with `NO_ROOM` and changes nothing.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn append<K: RowKey, S: Storage, R>(
     bytes: &mut KeyBuf<S>,
     known_len: Option<usize>,
@@ -117,7 +117,7 @@ fn compare((a, a_side): (&[u8], Side), (b, b_side): (&[u8], Side)) -> Ordering {
 
 impl<K: RowKey, S: Storage> Span<K, S> {
     /// All the keys that start with `low`, which is no more than the head.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at(low: KeyBuf<S>) -> Self {
         let buckets = if Head::<K>::SALT.is_some() {
             Buckets::All
@@ -160,19 +160,19 @@ impl<K: RowKey, S: Storage> Span<K, S> {
     }
 
     /// Whether this is the whole table under a salt too wide to visit bucket by bucket.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_unbucketed(&self) -> bool {
         (const { K::LAYOUT.hides_order(0) }) && matches!(self.buckets, Buckets::All)
     }
 
     /// The bytes ahead of the first field, with a blank salt, or only the prefix.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn head(only_prefix: bool) -> Result<KeyBuf<S>, Cause> {
         let mut head = KeyBuf::from_array(S::BLANK, 0);
         append::<K, S, ()>(
             &mut head,
             Some(0),
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |out| {
                 if only_prefix {
                     out.write(Head::<K>::PREFIX)
@@ -207,7 +207,7 @@ impl<K: RowKey, S: Storage> Span<K, S> {
     }
 
     /// The start, if it lies in just one bucket.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, chosen: Option<BucketSet<'_>>) -> Option<KeyBuf<S>> {
         let mut salts = BucketCursor::new();
         let salt = salts
@@ -215,14 +215,14 @@ impl<K: RowKey, S: Storage> Span<K, S> {
             .filter(|_| salts.next(self, chosen).is_none())?;
         let mut key = self.low.clone();
         key.edit(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |key| write_salt::<K>(Some(salt), key),
         );
         Some(key)
     }
 
     /// The span's range in one bucket, unless that is empty.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn range(&self, salt: u128) -> Option<KeyRange> {
         let salt = Some(salt).filter(|_| !self.is_unbucketed());
         let (low, high) = (self.low.to_array(), self.high.to_array());
@@ -249,7 +249,7 @@ impl<K: RowKey, S: Storage> Span<K, S> {
         self.settle(salt, spare(&self.low), spare(&self.high))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle<B: Buffer>(
         &self,
         salt: Option<u128>,
@@ -278,7 +278,7 @@ trait Buffer: Clone + AsRef<[u8]> + AsMut<[u8]> {}
 
 impl<B: Clone + AsRef<[u8]> + AsMut<[u8]>> Buffer for B {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_salt<K: RowKey>(value: Option<u128>, key: &mut [u8]) {
     if let (Some(salt), Some(value)) = (Head::<K>::SALT, value) {
         salt.write(value, &mut key[Head::<K>::SLOT]);
@@ -286,7 +286,7 @@ fn write_salt<K: RowKey>(value: Option<u128>, key: &mut [u8]) {
 }
 
 /// Turns the cut in the first `len` bytes into the least bytes at or after it, if there are any.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn least_after<K: RowKey, B: Buffer>(
     buffer: &mut B,
     len: usize,

@@ -35,7 +35,7 @@ pub(super) struct Heap<K: RowKey> {
 pub(super) struct Boxed<T>(pub ManuallyDrop<Option<Box<T>>>);
 
 impl<T> Drop for Boxed<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         #[cold]
         #[inline(never)]
@@ -48,7 +48,7 @@ impl<T> Drop for Boxed<T> {
 }
 
 impl<K: RowKey> Spans<K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn all() -> Self {
         let only_prefix = const { K::LAYOUT.hides_order(0) };
         let head = Span::<K, Short<K>>::head(only_prefix);
@@ -68,7 +68,7 @@ impl<K: RowKey> Spans<K> {
     }
 
     /// The start of the only span, if there is just one and it lies in just one bucket.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self) -> Option<KeyBuf<K::Storage>> {
         match (
             self.single(),
@@ -80,12 +80,12 @@ impl<K: RowKey> Spans<K> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn single(&self) -> Option<&Span<K, Short<K>>> {
         self.is_single.then_some(&self.first)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn chosen(&self) -> Option<BucketSet<'_>> {
         self.chosen.map(|first| BucketSet {
             first,
@@ -107,7 +107,7 @@ impl<K: RowKey> Spans<K> {
     /// Changes each span, and drops those that fail. The two closures are one, for each kind of storage.
     ///
     /// If that leaves none, it returns why.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn narrow(
         &mut self,
         short: impl FnOnce(&mut Span<K, Short<K>>) -> Result<(), Cause>,
@@ -133,7 +133,7 @@ impl<K: RowKey> Spans<K> {
     }
 
     /// Prepares for [`Heap::next_range`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn list(&mut self) {
         if let Some(heap) = self.heap.0.as_deref_mut() {
             heap.list(self.chosen);
@@ -236,7 +236,7 @@ impl<K: RowKey> Heap<K> {
 }
 
 impl<K: RowKey> Clone for Spans<K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
         let heap = Boxed(ManuallyDrop::new(
             self.heap.0.as_deref().map(Heap::boxed_clone),

@@ -23,7 +23,7 @@ pub(crate) struct Clock {
 }
 
 /// Floors toward the past, in one register where the numbers allow it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn div_floor(value: i128, divisor: i128) -> i128 {
     match (i64::try_from(value), i64::try_from(divisor)) {
         (Ok(value), Ok(divisor)) => value.div_euclid(divisor).into(),
@@ -91,7 +91,7 @@ impl Clock {
     }
 
     /// Saturates, so that a time far out of range stays out of range.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn local_second(&self, value: Logical<'_>) -> Option<i64> {
         let second = match value {
             Logical::Integer(ticks) => div_floor(ticks, self.per_second) * self.tick_seconds,
@@ -107,7 +107,7 @@ impl Clock {
     }
 
     /// With a grain of a month or a year, `ticks` must lie in the years 0 to 9999.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn floor(&self, ticks: i128) -> Option<i128> {
         match (self.grain_ticks(), self.grain) {
             (Some(step), _) => {
@@ -124,13 +124,13 @@ impl Clock {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn second_of(&self, ticks: i128) -> i64 {
         (div_floor(ticks, self.per_second) * self.tick_seconds + self.utc_offset) as i64
     }
 
     /// The digits `yyyyMMddHH`, as far as `period` goes, of the floored time at `local_second`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn period_number(&self, period: Period, local_second: i64) -> Result<u64, Cause> {
         if !(FIRST_SECOND..=LAST_SECOND).contains(&local_second) {
             return Err(Cause::YEAR_OUT_OF_RANGE);
@@ -157,7 +157,7 @@ impl Clock {
         start_of(period, start_of(period, local_second) + at_least_one as i64)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_date(&self, ticks: i128, format: &DateFormat, desc: bool, out: &mut [u8]) {
         let (year, month, day, hour, minute, second) =
             datealgo::secs_to_datetime(self.second_of(ticks));
@@ -175,18 +175,18 @@ impl Clock {
         out.copy_from_slice(format.template);
         for_date_parts(
             format,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |index, at| digits::write(parts[index].into(), date_style(desc), &mut out[at]),
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_date(&self, text: &[u8], format: &DateFormat, desc: bool) -> Result<i128, Cause> {
         let mut parts = [Ok(0), Ok(1), Ok(1), Ok(0), Ok(0), Ok(0), Ok(0)];
         let (mut literals_match, mut literal_start) = (true, 0);
         for_date_parts(
             format,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |index, at| {
                 literals_match &=
                     text[literal_start..at.start] == format.template[literal_start..at.start];
@@ -214,7 +214,7 @@ impl Clock {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn start_of(period: Period, second: i64) -> i64 {
     if let Some(length) = period.seconds() {
         return second - second.rem_euclid(length as i64);
@@ -230,7 +230,7 @@ fn start_of(period: Period, second: i64) -> i64 {
     ))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn date_style(desc: bool) -> Style {
     Style {
         desc,
@@ -240,7 +240,7 @@ fn date_style(desc: bool) -> Style {
 }
 
 /// Unrolled by hand, so that each part's place and width are constants.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn for_date_parts(format: &DateFormat, mut visit: impl FnMut(usize, core::ops::Range<usize>)) {
     macro_rules! parts {
         ($($index:literal: $len:literal),*) => {$(

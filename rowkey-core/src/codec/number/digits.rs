@@ -55,7 +55,7 @@ const fn each(byte: u8) -> u64 {
 /// Fills `out` with the low digits of `value`.
 ///
 /// A group is eight digits, one a byte, with the most significant in the lowest byte.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write(mut value: u128, style: Style, out: &mut [u8]) {
     let mut left = out.len();
     while left > 0 {
@@ -87,7 +87,7 @@ pub(crate) fn write(mut value: u128, style: Style, out: &mut [u8]) {
 }
 
 /// Undoes [`write()`]. A value that does not fit in 128 bits is an error.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read(digits: &[u8], style: Style) -> Result<u128, Cause> {
     let (mut value, mut done) = (0_u128, 0);
     while done < digits.len() {
@@ -123,7 +123,7 @@ pub(crate) fn read(digits: &[u8], style: Style) -> Result<u128, Cause> {
 }
 
 /// Renders at the type's full `width`, which is a constant, and keeps the digits that count.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_unpadded(
     value: u128,
     style: Style,
@@ -165,7 +165,7 @@ pub(crate) fn read_unpadded(input: &mut Reader<'_>, style: Style) -> Result<u128
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn complement(group: u64, style: Style) -> u64 {
     if style.desc {
         each((style.radix.base() - 1) as u8) - group
@@ -175,7 +175,7 @@ fn complement(group: u64, style: Style) -> u64 {
 }
 
 /// Reverses the bits within each byte.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn mirror_bits(group: u64, style: Style) -> u64 {
     if style.reverse_bits {
         group.reverse_bits().swap_bytes()
@@ -195,7 +195,7 @@ static THREE_DIGITS: [u32; 1024] = {
 };
 
 /// The group of `value`, which has at most `count` digits.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn decimal_group(value: u64, count: usize) -> u64 {
     // `value / 10^6` in fixed point: each multiplication by 1,000 brings up the next three digits.
     const POINT: u32 = 54;
@@ -209,14 +209,14 @@ fn decimal_group(value: u64, count: usize) -> u64 {
     three(top >> POINT) >> 8 | three(middle >> POINT) << 16 | three(bottom >> POINT) << 40
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn decimal_value(group: u64) -> u64 {
     let twos = (group.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (twos.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_FFFF_0000_FFFF;
     fours.wrapping_mul(1 + (10_000 << 32)) >> 32
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn hex_group(value: u32) -> u64 {
     let value = u64::from(value);
     let fours = (value | value << 16) & 0x0000_FFFF_0000_FFFF;
@@ -224,7 +224,7 @@ fn hex_group(value: u32) -> u64 {
     ((twos | twos << 4) & each(0x0F)).swap_bytes()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn hex_value(group: u64) -> u32 {
     let ones = group.swap_bytes();
     let twos = (ones | ones >> 4) & 0x00FF_00FF_00FF_00FF;
@@ -232,7 +232,7 @@ fn hex_value(group: u64) -> u32 {
     (fours | fours >> 16) as u32
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn spell(group: u64, radix: Radix) -> u64 {
     match radix {
         Radix::Bytes => group,
@@ -243,7 +243,7 @@ fn spell(group: u64, radix: Radix) -> u64 {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn unspell(spelled: u64, radix: Radix) -> Result<u64, Cause> {
     let (group, valid) = match radix {
         Radix::Bytes => (spelled, true),

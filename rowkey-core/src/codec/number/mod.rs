@@ -35,7 +35,7 @@ struct Number<T, A>(PhantomData<(T, A)>);
 impl<T: Numeric, A: Attrs> Number<T, A> {
     const PLAN: NumberPlan = NumberPlan::new(&T::KIND, &A::SPEC);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ticks(value: Logical<'_>) -> Result<u128, Cause> {
         match value {
             Logical::Integer(count) => Ok(count as u128),
@@ -45,7 +45,7 @@ impl<T: Numeric, A: Attrs> Number<T, A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(ticks: u128, max: u128) -> Result<u128, Cause> {
         if Self::PLAN.less(ticks, Self::PLAN.min) {
             Err(Cause::TOO_SMALL)
@@ -56,7 +56,7 @@ impl<T: Numeric, A: Attrs> Number<T, A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn storable(value: Logical<'_>) -> Result<u128, Cause> {
         let mut ticks = Self::ticks(value)?;
         if let Some(clock) = Self::PLAN.flooring {
@@ -71,14 +71,14 @@ impl<T: Numeric, A: Attrs> Number<T, A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_header(out: &mut Writer<'_>) -> Result<(), Cause> {
         Self::PLAN
             .header
             .map_or(Ok(()), |header| out.write(&[header ^ A::SPEC.flip()]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(ticks: u128, out: &mut Writer<'_>) -> Result<(), Cause> {
         let plan = &Self::PLAN;
         if let Some((format, clock)) = plan.date {
@@ -97,7 +97,7 @@ impl<T: Numeric, A: Attrs> Number<T, A> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(input: &mut Reader<'_>) -> Result<u128, Cause> {
         let plan = &Self::PLAN;
         if let Some(header) = plan.header {
@@ -151,14 +151,14 @@ impl<T: Numeric, A: Attrs> Number<T, A> {
 impl<T: Numeric, A: Attrs> Codec<T> for Builtin<A> {
     const FORM: Form = Form::builtin(&T::KIND, &A::SPEC);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode(value: &T, out: &mut Writer<'_>) -> Result<(), Cause> {
         let ticks = Number::<T, A>::storable(value.to_logical())?;
         Number::<T, A>::write_header(out)?;
         Number::<T, A>::write(ticks, out)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(input: &mut Reader<'_>) -> Result<T, Cause> {
         let plan = &Number::<T, A>::PLAN;
         let ticks = Number::<T, A>::check(Number::<T, A>::read(input)?, plan.max)?;
@@ -175,7 +175,7 @@ impl<T: Numeric, A: Attrs> Codec<T> for Builtin<A> {
         T::from_logical(value).ok_or(Cause::INVALID)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn locate(value: &T, edge: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
         let value = value.to_logical();
         // Such a value has no bytes of its own, so the range takes in all that shares its first value's.
@@ -199,18 +199,18 @@ macro_rules! numeric {
     };
     ($type:ty, $kind:expr, to: $to:expr, from: $from:expr, show: $show:expr) => {
         impl super::Numeric for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_logical(self) -> Logical<'static> {
                 $to(self)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_logical(value: Logical<'_>) -> Option<Self> {
                 $from(value)
             }
         }
 
         $crate::codec::field::field_by_codec!([] $type, $kind, {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn logical(view: Self::View<'_>) -> Logical<'_> {
                 super::Numeric::to_logical(view)
             }

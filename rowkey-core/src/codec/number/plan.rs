@@ -259,7 +259,7 @@ impl NumberPlan {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn less(&self, a: u128, b: u128) -> bool {
         if self.unsigned_128 {
             a < b
@@ -269,7 +269,7 @@ impl NumberPlan {
     }
 
     /// Drops the upper half where it is not stored, which lets the optimiser use one register.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn narrow(&self, stored: u128) -> u128 {
         if self.style.wide {
             stored

@@ -19,13 +19,13 @@ pub struct Moment {
 }
 
 impl Moment {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_leap(self) -> bool {
         self.nanos >= NANOS
     }
 
     /// The first storable moment inside a range, seen from this end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn inside(self, edge: Edge) -> Self {
         let Self { second, nanos } = self;
         let (second, nanos) = match edge {
@@ -97,7 +97,7 @@ impl Scale {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ticks(self, moment: Moment) -> Result<i128, Cause> {
         let (Self::Whole { per_second } | Self::Packed { per_second }) = self else {
             return Err(Cause::INVALID);
@@ -114,7 +114,7 @@ impl Scale {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn logical(self, ticks: i128) -> Result<Logical<'static>, Cause> {
         let (per_second, whole, left_over) = match self {
             Self::Count => return Ok(Logical::Integer(ticks)),

@@ -31,7 +31,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     const PLAN: StringPlan = StringPlan::new(&T::KIND, &A::SPEC);
 
     /// Phoenix's own limits on a value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_content(value: &[u8]) -> Result<(), Cause> {
         if Self::PLAN.refuses_empty && value.is_empty() {
             Err(Cause::EMPTY_STRING)
@@ -52,38 +52,38 @@ macro_rules! string {
             type Arg<'q> = &'q $content;
             type View<'r> = &'r $content;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn view<'r, 'v: 'r>(value: &'r Self::Value<'v>) -> Self::View<'r> {
                 value
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn view_arg<'r, 'q: 'r>(arg: &'r Self::Arg<'q>) -> Self::View<'r> {
                 arg
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn encode<A: Attrs>(view: Self::View<'_>, out: &mut Writer<'_>) -> Result<(), Cause> {
                 Strings::<Self, A>::encode(view.as_ref(), out)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode<'k, A: Attrs>(input: &mut Reader<'k>) -> Result<Self::Value<'k>, Cause> {
                 Strings::<Self, A>::read::<$content, _>(input, $hold)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn locate<A: Attrs>(view: Self::View<'_>, _: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
                 Strings::<Self, A>::locate(view.as_ref(), out)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn locate_pattern<A: Attrs>(pattern: Pattern<'_>, edge: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
                 Strings::<Self, A>::locate_pattern(pattern, edge, out)
             }
             fn show(view: Self::View<'_>, out: &mut String) -> fmt::Result {
                 view.show(out)
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn logical(view: Self::View<'_>) -> Logical<'_> {
                 Logical::Bytes(view.as_ref())
             }
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn least_len<A: Attrs>(view: Self::View<'_>) -> usize {
                 Strings::<Self, A>::least_len(view.len())
             }

@@ -41,15 +41,15 @@ impl Content for str {
             None => simdutf8::basic::from_utf8(bytes).map_err(|_| Cause::BAD_UTF8),
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn whole(bytes: &[u8], stop: Stop) -> Option<&Self> {
         stop.or_non_ascii().whole(bytes)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prefix(bytes: &[u8], stop: Stop) -> &Self {
         stop.or_non_ascii().prefix(bytes)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unpadded(&self, pad: u8) -> &Self {
         &self[..self.as_bytes().unpadded(pad).len()]
     }
@@ -61,19 +61,19 @@ impl Content for str {
 impl Content for [u8] {
     const UTF8: bool = false;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn checked(bytes: &[u8]) -> Result<&Self, Cause> {
         Ok(bytes)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn whole(bytes: &[u8], stop: Stop) -> Option<&Self> {
         (!simd::contains(bytes, stop)).then_some(bytes)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prefix(bytes: &[u8], stop: Stop) -> &Self {
         simd::until(bytes, stop)
     }
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unpadded(&self, pad: u8) -> &Self {
         &self[..self
             .iter()
@@ -91,7 +91,7 @@ pub(crate) enum Found<'k, 's, C: ?Sized> {
 }
 
 impl<C: ?Sized> Found<'_, '_, C> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(&self) -> &C {
         match self {
             Self::InKey(content) => content,
@@ -101,7 +101,7 @@ impl<C: ?Sized> Found<'_, '_, C> {
 }
 
 impl<T: Field, A: Attrs> Strings<T, A> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<'k, C: Content + ?Sized, R>(
         input: &mut Reader<'k>,
         hold: impl FnOnce(Found<'k, '_, C>) -> Result<R, Cause>,
@@ -119,7 +119,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     }
 
     /// The usual case: one pass finds the end and shows that there is nothing to restore or validate.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_plain<C: Content + ?Sized>(input: Reader<'_>) -> Option<(&C, &[u8])> {
         let plan = &Self::PLAN;
         if !plan.is_verbatim() {
@@ -134,7 +134,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     }
 
     /// The stored length, where the layout gives it without a search. It wraps if the key is cut short.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expected_len(rest: &[u8], tail: Option<usize>) -> Option<usize> {
         let end = match Self::PLAN.frame {
             Frame::Fixed { width, .. } => return Some(width),
@@ -146,7 +146,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     }
 
     /// Checks what follows the value's bytes, and steps over a terminator.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_end(rest: &[u8]) -> Result<&[u8], Cause> {
         match (Self::PLAN.frame, rest) {
             (Frame::Escaped | Frame::Terminated, [end, after @ ..]) if *end == Self::PLAN.flip => {
@@ -162,7 +162,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn trimmed<C: Content + ?Sized>(content: &C) -> Result<&C, Cause> {
         let content = match Self::PLAN.frame {
             Frame::Fixed { pad: Some(pad), .. } => content.unpadded(pad),
@@ -220,7 +220,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         Ok((value?, rest))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn restore<C: Content + ?Sized, R>(
         stored: &[u8],
         escaped: bool,

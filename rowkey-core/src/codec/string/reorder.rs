@@ -4,7 +4,7 @@ use crate::schema::Reverse;
 use crate::simd::{self, Stop};
 
 /// Copies `source` in its new order, XORed with `flip`, to a `target` of the same length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn copy(source: &[u8], target: &mut [u8], reverse: Reverse, utf8: bool, flip: u8) {
     match reverse {
         Reverse::Domain => labels(source, target, flip),
@@ -13,7 +13,7 @@ pub(super) fn copy(source: &[u8], target: &mut [u8], reverse: Reverse, utf8: boo
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn bytes(source: &[u8], target: &mut [u8], flip: u8) {
     let Some(last) = source.len().checked_sub(8) else {
         return target

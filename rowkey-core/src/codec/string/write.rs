@@ -9,7 +9,7 @@ use crate::schema::Attrs;
 use crate::simd;
 
 impl<T: Field, A: Attrs> Strings<T, A> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn least_len(len: usize) -> usize {
         match Self::PLAN.frame {
             Frame::Fixed { width, .. } => width,
@@ -17,7 +17,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn encode(value: &[u8], out: &mut Writer<'_>) -> Result<(), Cause> {
         let plan = &Self::PLAN;
         Self::check_content(value)?;
@@ -32,7 +32,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         Self::write_end(value.len(), out)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_fit(len: usize) -> Result<(), Cause> {
         match Self::PLAN.frame {
             Frame::Fixed { width, .. } if len > width => Err(Cause::WRONG_LENGTH),
@@ -42,7 +42,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     }
 
     /// Writes the header and the value's bytes, and returns where those start.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_start(value: &[u8], may_escape: bool, out: &mut Writer<'_>) -> Result<usize, Cause> {
         let plan = &Self::PLAN;
         if let Some(header) = plan.header {
@@ -85,13 +85,13 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ends_in_pad(start: usize, out: &mut Writer<'_>) -> bool {
         matches!(Self::PLAN.frame, Frame::Fixed { pad: Some(pad), .. } if out.since(start).last() == Some(&(pad ^ Self::PLAN.flip)))
     }
 
     /// Closes a value of `len` bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_end(len: usize, out: &mut Writer<'_>) -> Result<(), Cause> {
         let plan = &Self::PLAN;
         match plan.frame {
@@ -107,7 +107,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
     }
 
     /// A bound that cannot be stored lies just above the longest start of it that can.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn locate(bound: &[u8], out: &mut Writer<'_>) -> Result<Place, Cause> {
         let plan = &Self::PLAN;
         let kept = match plan.frame {
@@ -129,7 +129,7 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn locate_pattern(
         pattern: Pattern<'_>,
         edge: Edge,
