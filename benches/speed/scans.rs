@@ -112,6 +112,7 @@ pub fn run(table: &mut Table) {
 
 /// Both sides merge slices of one sorted `Vec`, so that the merge is all that differs.
 fn merge_rows<K: RowKey>(table: &mut Table, name: &str, values: Vec<K>) {
+    // Cloned in order, so that neighbours lie together, as in a store's pages.
     let keys: Vec<_> = data::encoded(&values).iter().sorted().cloned().collect();
     let (scan, head) = (rowkey::Scan::<K>::all(), K::LAYOUT.head_len());
     let open = |range: KeyRange| {
