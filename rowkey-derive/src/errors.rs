@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
@@ -38,11 +38,14 @@ impl Errors {
         (check(self), self.0.len() == before)
     }
 
-    pub fn ahead_of(self, expansion: TokenStream) -> TokenStream {
-        self.0
+    /// The errors as items. The first also defines `__Mistake`, a type about which rustc says nothing more.
+    pub fn into_items(self) -> TokenStream {
+        let mut errors = self
+            .0
             .into_iter()
-            .map(syn::Error::into_compile_error)
-            .chain([expansion])
-            .collect()
+            .flatten()
+            .map(syn::Error::into_compile_error);
+        let first = errors.next().into_iter();
+        quote!(#(type __Mistake = <[(); #first] as ::core::iter::IntoIterator>::Item;)* #(#errors)*)
     }
 }

@@ -1,6 +1,6 @@
 //! The user's type, with its attributes read and its fields in key order.
 
-use proc_macro2::TokenStream;
+use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, Fields, GenericParam, Ident, Lifetime, Lit, Member};
 
@@ -11,22 +11,30 @@ pub struct Field<'a> {
     pub syntax: &'a syn::Field,
     pub member: Member,
     pub attrs: FieldAttrs,
+    /// What generated code calls the field's type.
+    pub alias: Ident,
     /// Whether no mistake has been found in it. A mistaken field is spared the checks on its type.
     pub is_sound: bool,
 }
 
 impl<'a> Field<'a> {
-    fn all(fields: &'a Fields, errors: &mut Errors) -> Vec<Self> {
-        let field = |(syntax, member): (&'a syn::Field, Member)| {
+    fn all(fields: &'a Fields, variant: usize, errors: &mut Errors) -> Vec<Self> {
+        let field = |(index, (syntax, member)): (usize, (&'a syn::Field, Member))| {
             let (attrs, is_sound) = errors.watch(|errors| FieldAttrs::parse(&syntax.attrs, errors));
             Self {
                 syntax,
                 member,
                 attrs,
+                alias: format_ident!("__Field{variant}x{index}"),
                 is_sound,
             }
         };
-        fields.iter().zip(fields.members()).map(field).collect()
+        fields
+            .iter()
+            .zip(fields.members())
+            .enumerate()
+            .map(field)
+            .collect()
     }
 
     pub fn name(&self) -> String {
@@ -66,12 +74,22 @@ impl<'a> Key<'a> {
             errors.on(&input.ident, "only a struct can be a row key; derive `KeyField` here, and make this type a field of a struct");
             return None;
         };
-        let mut fields = Field::all(&data.fields, errors);
+        let mut fields = Field::all(&data.fields, 0, errors);
         let is_record = attrs.key.is_some();
         if is_record && !matches!(data.fields, Fields::Named(_)) {
             errors.refuse(
                 attr::span(&attrs.key),
                 "`key = ..` needs a struct with named fields; name them, or remove it",
+            );
+            return None;
+        }
+        if let Some(name) = value(&attrs.key).filter(|name| name.unraw() == input.ident.unraw()) {
+            errors.on(
+                name,
+                format!(
+                    "`key` names a new struct for the key's fields; write `key = {}Key`",
+                    name.unraw()
+                ),
             );
             return None;
         }
@@ -221,7 +239,6 @@ fn put_in_order(fields: &mut Vec<Field>, is_record: bool, errors: &mut Errors) {
 /// A type with `#[derive(KeyField)]`. A struct is one variant with no name.
 pub struct FieldType<'a> {
     pub input: &'a DeriveInput,
-    pub crate_path: TokenStream,
     pub variants: Vec<Variant<'a>>,
 }
 
@@ -234,31 +251,27 @@ pub struct Variant<'a> {
 
 impl<'a> FieldType<'a> {
     pub fn new(input: &'a DeriveInput, errors: &mut Errors) -> Option<Self> {
-        let crate_path = attr::crate_path_only(&input.attrs, errors);
         let variants = match &input.data {
             Data::Struct(data) if !data.fields.is_empty() => {
                 vec![Variant {
                     ident: None,
                     attrs: VariantAttrs::default(),
-                    fields: Field::all(&data.fields, errors),
+                    fields: Field::all(&data.fields, 0, errors),
                     is_sound: true,
                 }]
             }
             Data::Enum(data) if !data.variants.is_empty() => data
                 .variants
                 .iter()
-                .map(|variant| Variant::new(variant, errors))
+                .enumerate()
+                .map(|(index, variant)| Variant::new(variant, index, errors))
                 .collect(),
             _ => {
                 errors.on(&input.ident, "`KeyField` needs a struct with at least one field, or an enum with at least one variant");
                 return None;
             }
         };
-        is_concrete(input, errors).then_some(Self {
-            input,
-            crate_path,
-            variants,
-        })
+        is_concrete(input, errors).then_some(Self { input, variants })
     }
 
     /// The only field of a struct, unless attributes of its own fix how it is stored.
@@ -279,7 +292,7 @@ impl<'a> FieldType<'a> {
 }
 
 impl<'a> Variant<'a> {
-    fn new(variant: &'a syn::Variant, errors: &mut Errors) -> Self {
+    fn new(variant: &'a syn::Variant, index: usize, errors: &mut Errors) -> Self {
         let (attrs, is_sound) = errors.watch(|errors| {
             let mut attrs = VariantAttrs::parse(&variant.attrs, errors);
             if let (None, Some((_, discriminant))) = (&attrs.tag, &variant.discriminant) {
@@ -293,7 +306,7 @@ impl<'a> Variant<'a> {
         Self {
             ident: Some(&variant.ident),
             attrs,
-            fields: Field::all(&variant.fields, errors),
+            fields: Field::all(&variant.fields, index, errors),
             is_sound,
         }
     }

@@ -25,6 +25,34 @@ pub fn with_lifetime(tokens: impl ToTokens, lifetime: &str) -> TokenStream {
     tokens.into_token_stream().into_iter().map(rename).collect()
 }
 
+/// `tokens` with `name` for each `Self`, if they hold one.
+pub fn with_self_named(tokens: TokenStream, name: &Ident) -> Option<TokenStream> {
+    let renamed = |tree: &TokenTree| match tree {
+        TokenTree::Ident(word) if word == "Self" => {
+            let mut name = name.clone();
+            name.set_span(word.span());
+            Some(TokenTree::from(name))
+        }
+        TokenTree::Group(group) => {
+            let mut renamed = Group::new(group.delimiter(), with_self_named(group.stream(), name)?);
+            renamed.set_span(group.span());
+            Some(renamed.into())
+        }
+        _ => None,
+    };
+    let trees: Vec<_> = tokens
+        .into_iter()
+        .map(|tree| (renamed(&tree), tree))
+        .collect();
+    let holds_self = trees.iter().any(|(new, _)| new.is_some());
+    holds_self.then(|| {
+        trees
+            .into_iter()
+            .map(|(new, old)| new.unwrap_or(old))
+            .collect()
+    })
+}
+
 /// The names of the lifetimes in `tokens`.
 pub fn lifetimes(tokens: impl ToTokens) -> Vec<Ident> {
     let trees: Vec<_> = tokens.into_token_stream().into_iter().collect();

@@ -38,17 +38,21 @@ pub fn field_type(field_type: &mut FieldType, errors: &mut Errors) {
         .iter_mut()
         .flat_map(|variant| &mut variant.fields)
     {
-        any_field(field, false, errors);
-        errors.refuse(span(&field.attrs.order), "the fields of a `KeyField` type are stored as declared; remove `order`, and move the field");
-        errors.refuse(
-            span(&field.attrs.before),
-            "`before` belongs on a field of the key's struct; remove it",
-        );
-        errors.refuse(
-            span(&field.attrs.bucket),
-            "`bucket` belongs on the first field of the key's struct; remove it",
-        );
+        field.is_sound &= errors.watch(|errors| part(field, errors)).1;
     }
+}
+
+fn part(field: &Field, errors: &mut Errors) {
+    any_field(field, false, errors);
+    errors.refuse(span(&field.attrs.order), "the fields of a `KeyField` type are stored as declared; remove `order`, and move the field");
+    errors.refuse(
+        span(&field.attrs.before),
+        "`before` belongs on a field of the key's struct; remove it",
+    );
+    errors.refuse(
+        span(&field.attrs.bucket),
+        "`bucket` belongs on the first field of the key's struct; remove it",
+    );
 }
 
 fn any_field(field: &Field, may_have_period: bool, errors: &mut Errors) {
@@ -305,6 +309,14 @@ fn labels(field_type: &FieldType, errors: &mut Errors) {
     let variants = &field_type.variants;
     let any_tag = variants.iter().any(|variant| variant.attrs.tag.is_some());
     let any_name = variants.iter().any(|variant| variant.attrs.name.is_some());
+    if !any_tag
+        && !any_name
+        && variants
+            .iter()
+            .all(|variant| variant.ident.is_some() && variant.is_sound)
+    {
+        return errors.on(&field_type.input.ident, "give each variant a tag that will never change, as a discriminant or `#[rowkey(tag = 1)]`, so that editing the enum cannot move stored rows");
+    }
     for (index, variant) in variants
         .iter()
         .enumerate()

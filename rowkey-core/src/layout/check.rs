@@ -8,30 +8,38 @@ use crate::scan::stage::{ability, state};
 use crate::schema::{Attr, Integer, Kind, Meaning, Problem, Queries, TimeKind};
 
 #[doc(hidden)]
+impl FieldLayout {
+    pub const fn problem(&self, attr: Attr) -> Problem {
+        self.kind.problem(&self.spec, attr)
+    }
+}
+
+#[doc(hidden)]
 impl Layout {
-    pub const fn field_problem(&self, index: usize, attr: Attr) -> Problem {
+    /// Why field `index` does not go with the rest of the key.
+    pub const fn place_problem(&self, index: usize) -> Problem {
         let field = &self.fields()[index];
-        match field.kind.problem(&field.spec, attr) {
-            None if matches!(attr, Attr::Type)
-                && field.shape.open
-                && self.tail(index).is_none() =>
-            {
-                Some(
-                    "nothing ends this string, and a later field varies in width too; give it a `width`, \
-                 or put `before = \"..\"` on the next field",
-                )
+        self.unless_mistaken(if field.shape.open && self.tail(index).is_none() {
+            Some("nothing ends this string, and a later field varies in width too; give it a `width`, \
+                 or put `before = \"..\"` on the next field")
+        } else if self.hashes_as_text(field) && !field.shape.utf8 {
+            Some("`java_string` hashes text, and this field is not stored as text; use `hash = java_array`, \
+                 or name only text fields in `by(..)`")
+        } else {
+            None
+        })
+    }
+
+    /// A mistaken field has its own error, and could be the cause of this one.
+    const fn unless_mistaken(&self, problem: Problem) -> Problem {
+        let mut fields = self.fields();
+        while let (Some(_), [field, rest @ ..]) = (problem, fields) {
+            if field.kind.is_mistaken(&field.spec) {
+                return None;
             }
-            None if matches!(attr, Attr::Type)
-                && self.hashes_as_text(field)
-                && !field.shape.utf8 =>
-            {
-                Some(
-                    "`java_string` hashes text, and this field is not stored as text; use `hash = java_array`, \
-                 or name only text fields in `by(..)`",
-                )
-            }
-            problem => problem,
+            fields = rest;
         }
+        problem
     }
 
     const fn hashes_as_text(&self, field: &FieldLayout) -> bool {
@@ -142,9 +150,9 @@ impl Layout {
 
     pub const fn length_problem(&self) -> Problem {
         match self.min_len > self.outline.max_len {
-            true => Some(
+            true => self.unless_mistaken(Some(
                 "no key fits in `max_len` (32,767 unless set); raise it, or narrow the fields with `width` or smaller types",
-            ),
+            )),
             false => None,
         }
     }

@@ -21,6 +21,17 @@ pub mod state {
     pub const UNFINISHED: u8 = 0;
     pub const SCAN: u8 = 1;
     pub const KEY: u8 = 2;
+
+    // Generated code cannot word this itself: `no_implicit_prelude` hides `diagnostic`.
+    #[diagnostic::on_unimplemented(
+        message = "a scan of `{Self}` takes its fields in key order, each once",
+        label = "{EARLIER} field(s) come before this one in the key, but the scan has pinned {PINNED}",
+        note = "pin each earlier field to a value, or to several with its `_any_of`; to skip a field, scan more and filter the rows"
+    )]
+    pub trait InTurn<const PINNED: usize, const EARLIER: usize> {}
+
+    #[diagnostic::do_not_recommend]
+    impl<K, const N: usize> InTurn<N, N> for K {}
 }
 
 /// The scan methods that a field has, besides equality.
@@ -176,6 +187,22 @@ unfinished!(
 /// A field's `ability`, as a type.
 pub struct Can<const ABILITY: u8>;
 
+macro_rules! reachable {
+    ($($ability:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl IsScan for Can<{ ability::$ability }> {}
+    )*};
+}
+
+reachable!(
+    NOTHING,
+    RANGES,
+    RANGES_AND_PREFIXES,
+    PREFIXES,
+    SUFFIXES,
+    DOMAINS
+);
+
 macro_rules! queries {
     ($($(#[$advice:meta])* $query:ident: $($ability:ident),*;)*) => {$(
         $(#[$advice])*
@@ -185,7 +212,9 @@ macro_rules! queries {
             #[diagnostic::do_not_recommend]
             impl $query for Can<{ ability::$ability }> {}
         )*
-        impl $query for Can<{ ability::PIN_FIRST }> where for<'never> Self: IsScan {}
+        // `IsScan` refuses this one, with its own advice.
+        #[diagnostic::do_not_recommend]
+        impl $query for Can<{ ability::PIN_FIRST }> {}
     )*};
 }
 
@@ -194,7 +223,8 @@ queries! {
         message = "this field's bytes are not in the order of its values, so no byte range holds a range of them",
         label = "pin the field to a value, or use its `_any_of`",
         note = "`reverse`, `reverse_bits`, `reverse_domain` and `unpadded` give up order; to sort largest first, use `desc`",
-        note = "a text string keeps order only with a `width` or in the last place, and a codec only if its `FORM` says so"
+        note = "a text string keeps order only with a `width` or in the last place, and a codec only if its `FORM` says so",
+        note = "a `KeyField` struct keeps it only if all its parts do, in one direction; names of variants, `java_bytes` floats and `ordered_bytes` bytes never do"
     )]
     Ordered: RANGES, RANGES_AND_PREFIXES;
 

@@ -3,7 +3,8 @@
 //! Rules that spelling alone decides, such as `raw` with `width`, are in the derive.
 
 use super::{
-    Format, Holder, Integer, Kind, Meaning, Period, Radix, Reverse, Shape, Spec, TimeKind, Unit,
+    Format, Holder, Integer, Kind, Meaning, Part, Period, Radix, Reverse, Shape, Spec, TimeKind,
+    Unit,
 };
 use crate::codec::number::NumberPlan;
 
@@ -91,6 +92,37 @@ impl Kind {
             _ => None,
         }
     }
+
+    /// Whether the type or any attribute has a problem.
+    pub(crate) const fn is_mistaken(&self, spec: &Spec) -> bool {
+        let mut attr = 0;
+        while attr < ATTRS.len() && self.problem(spec, ATTRS[attr]).is_none() {
+            attr += 1;
+        }
+        attr < ATTRS.len()
+    }
+}
+
+impl Part {
+    /// Why no key could hold this part with `attr`, whatever its format.
+    pub const fn problem(&self, attr: Attr) -> Problem {
+        let binary = Spec {
+            last: true,
+            ..self.spec
+        };
+        let text = Spec {
+            format: if binary.own_format {
+                binary.format
+            } else {
+                Format::Text
+            },
+            ..binary
+        };
+        match self.kind.problem(&text, attr) {
+            Some(_) => self.kind.problem(&binary, attr),
+            None => None,
+        }
+    }
 }
 
 const fn is_number(kind: &Kind) -> bool {
@@ -169,7 +201,9 @@ const fn in_parts(kind: &Kind, spec: &Spec) -> Problem {
             let (part, part_spec, mut attr) = (&parts[index].kind, spec.for_part(parts, index), 0);
             while attr < ATTRS.len() {
                 if let Some(problem) = part.problem(&part_spec, ATTRS[attr]) {
-                    return Some(problem);
+                    // The type's own derive has reported what would be wrong in any key.
+                    let is_reported = attr > 0 && parts[index].problem(ATTRS[attr]).is_some();
+                    return if is_reported { None } else { Some(problem) };
                 }
                 attr += 1;
             }
@@ -305,7 +339,7 @@ const fn desc(kind: &Kind, spec: &Spec) -> Problem {
         is_borrowed(kind) => "a borrowed field cannot undo `desc`; use `Cow` or `ArrayString`",
         is_string(kind) && matches!(spec.format, Format::JavaBytes) && spec.width.is_none() =>
             "`desc` on a `java_bytes` string needs a `width`; add one, or remove `desc`",
-        is_bool(kind) && matches!(spec.format, Format::Phoenix) => "Phoenix does not agree with itself on a descending BOOLEAN; remove `desc`",
+        is_bool(kind) && matches!(spec.format, Format::Phoenix) => "Phoenix has no one encoding for a descending BOOLEAN; remove `desc`",
     }
 }
 
@@ -322,8 +356,9 @@ const fn reverse(kind: &Kind, spec: &Spec) -> Problem {
             Some("a borrowed field cannot undo a reversal; use `Cow` or `ArrayString`")
         }
         Reverse::Value => first! {
+            matches!(kind, Kind::Time(_)) && !is_count => "`reverse` must know what to count; add `unit = millis` (or another unit)",
             !is_count && !matches!(kind, Kind::String { .. } | Kind::Array { uuid: false, .. }) =>
-                "`reverse` is for integers, strings, bytes and times with a `unit`; remove it",
+                "`reverse` is for integers, strings, bytes and times; remove it, or write `desc` to put the largest first",
             is_count && is_typed_jvm(spec) => "this format has no reversed numbers; remove `reverse`, or store the digits as a string",
         },
         Reverse::Bits => first! {
@@ -336,7 +371,7 @@ const fn reverse(kind: &Kind, spec: &Spec) -> Problem {
         Reverse::Timestamp { base } => first! {
             matches!(kind, Kind::Time(_)) && !is_count => "`reverse_timestamp` must know what to count; add `unit = millis` (or another unit), or use `desc`",
             !is_count || !(is_number(kind) || matches!(kind, Kind::Time(_))) => "`reverse_timestamp` is for integers and times; use `desc`",
-            !NumberPlan::new(kind, spec).holds(base) => "the field is too narrow for the base of `reverse_timestamp`; widen it, or write `reverse_timestamp(base = N)` with a smaller N",
+            !NumberPlan::new(kind, spec).holds(base) => "`width` is too small for the number that `reverse_timestamp` subtracts from, which is `i64::MAX` unless set; raise the width, or write `reverse_timestamp(base = N)` with a smaller N",
         },
     }
 }

@@ -29,7 +29,7 @@ const FIELD_TYPE: Vocabulary = Vocabulary {
     examples: &["crate = path::to::rowkey"],
 };
 
-const VARIANT: Vocabulary = Vocabulary {
+pub(super) const VARIANT: Vocabulary = Vocabulary {
     place: "on a variant",
     examples: &["tag = 1", "name = \"pressure\""],
 };

@@ -58,21 +58,39 @@ impl Vocabulary {
             .iter()
             .map(|example| name_of(example))
             .collect();
-        let closest = names
-            .iter()
-            .map(|known| (distance(name, known), known))
-            .min()
-            .filter(|(distance, _)| *distance <= 2);
-        let home = [&container::STRUCT, &field::FIELD, &salt::SALT]
-            .into_iter()
-            .find(|other| other.example(name).is_some());
-        let advice = match (home, closest) {
-            (Some(home), _) => format!("; it belongs {}", home.place),
-            (None, Some((_, known))) => format!("; did you mean `{known}`?"),
+        let closest = |edits| {
+            let distances = names.iter().map(|known| (distance(name, known), known));
+            distances
+                .min()
+                .filter(|(distance, _)| *distance <= edits)
+                .map(|(_, known)| known)
+        };
+        let alike = || {
+            let shares_start = |known: &&&str| name.starts_with(*known) || known.starts_with(name);
+            closest(2.min(name.len() / 2))
+                .or(names.iter().find(shares_start).filter(|_| name.len() > 2))
+        };
+        let home = [
+            &container::STRUCT,
+            &field::FIELD,
+            &salt::SALT,
+            &container::VARIANT,
+        ]
+        .into_iter()
+        .find(|other| other.example(name).is_some());
+        let advice = match (closest(1).or_else(|| alike().filter(|_| home.is_none())), home) {
+            _ if name == "skip" => "; to leave fields out of the key, add `key = SomeKey` to the struct, and `order` to the key's own fields".into(),
+            (Some(known), _) => format!("; did you mean `{known}`?"),
+            (None, Some(home)) => format!("; it belongs {}", home.place),
             (None, None) => String::new(),
         };
+        let valid = if names.len() == 1 {
+            "the only valid one is"
+        } else {
+            "the valid ones are"
+        };
         format!(
-            "`{name}` is not an attribute {}{advice}\nthe valid ones are {}",
+            "`{name}` is not an attribute {}{advice}\n{valid} {}",
             self.place,
             quoted(&names, "and")
         )
@@ -104,6 +122,8 @@ impl Vocabulary {
                 read(&item, errors).and_then(|()| {
                     if is_at_end() {
                         Ok(())
+                    } else if meta.input.peek(Ident) {
+                        Err(meta.input.error("put a comma between two attributes"))
                     } else {
                         Err(item.misspelt(meta.input.span()))
                     }

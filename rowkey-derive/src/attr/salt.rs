@@ -144,10 +144,14 @@ impl Parse for Input {
                 "a salt's period must be `year`, `month`, `day` or `hour`",
             ));
         };
-        let field;
-        parenthesized!(field in input);
+        let list;
+        parenthesized!(list in input);
+        let field = member(&list)?;
+        if !list.is_empty() {
+            return Err(list.error("a period takes one field, as in `month(at)`"));
+        }
         Ok(Self {
-            field: member(&field)?,
+            field,
             period: Some(period),
             span: name.span(),
         })

@@ -1,7 +1,7 @@
 //! What the user's rustdoc says of a key.
 //!
-//! A doc comment must be literal text, so widths come from how a type is spelt. For an alias or a user's
-//! type the table says `?`, and `LAYOUT` has the figure.
+//! A doc comment must be literal text, so widths and directions come from how a type is spelt. For an
+//! alias or a user's type the table says `?`, and `LAYOUT` has the answer.
 
 use std::fmt::Write;
 
@@ -9,7 +9,7 @@ use quote::ToTokens;
 
 use super::scan::stem;
 use super::spec::format_of;
-use crate::attr::{Format, Rendering, Reverse, value};
+use crate::attr::{FieldAttrs, Format, Rendering, Reverse, value};
 use crate::model::{Field, Key};
 
 #[derive(Clone, Copy)]
@@ -52,13 +52,15 @@ pub fn layout(key: &Key) -> String {
             show(width)
         );
         offset = match (offset, width) {
-            (Size::Exactly(offset), Size::Exactly(width)) => Size::Exactly(offset + width),
+            (Size::Exactly(offset), Size::Exactly(width)) => {
+                Size::Exactly(offset.saturating_add(width))
+            }
             (Size::Varies, _) | (_, Size::Varies) => Size::Varies,
             _ => Size::Unknown,
         };
     }
     if doc.contains("| ? |") {
-        doc += "\nA `?` depends on how a type is defined; print `LAYOUT` for the figure.\n";
+        doc += "\nA `?` depends on how a type is defined; print `LAYOUT` for the answer.\n";
     }
     doc
 }
@@ -163,21 +165,101 @@ fn salt_row(key: &Key) -> Option<Row> {
     })
 }
 
+/// What a type's spelling tells of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelt {
+    Integer {
+        bits: u32,
+        is_signed: bool,
+    },
+    Float {
+        bits: u32,
+    },
+    Bool,
+    Array(usize),
+    Uuid,
+    Text,
+    Bytes,
+    /// An instant or a `Duration`.
+    Time,
+    Date,
+    Other,
+}
+
+impl Spelt {
+    fn of(ty: &str) -> Self {
+        let (path, arguments) = ty.split_once('<').unwrap_or((ty, ""));
+        let name = path.rsplit([':', ' ', '&']).next().unwrap_or(path);
+        let array_len = ty
+            .strip_prefix("[u8; ")
+            .and_then(|rest| rest.strip_suffix(']')?.parse().ok());
+        let integer = |bits, is_signed| Self::Integer { bits, is_signed };
+        let number = name
+            .strip_prefix("NonZero")
+            .unwrap_or(name)
+            .to_ascii_lowercase();
+        let number = number
+            .split_at_checked(1)
+            .and_then(|(letter, bits)| Some((letter, bits.parse().ok()?)));
+        match (name, number) {
+            ("str" | "String" | "ArrayString", _) => Self::Text,
+            ("Cow", _) if arguments.ends_with("str>") => Self::Text,
+            ("[u8]" | "Vec" | "Cow", _) => Self::Bytes,
+            ("bool", _) => Self::Bool,
+            ("char" | "Ipv4Addr", _) => integer(32, false),
+            ("Ipv6Addr", _) => integer(128, false),
+            ("Uuid", _) => Self::Uuid,
+            ("SystemTime" | "Duration" | "DateTime" | "OffsetDateTime" | "UtcDateTime", _) => {
+                Self::Time
+            }
+            ("Timestamp", _) if path.starts_with("jiff") => Self::Time,
+            ("Date", _) if path.starts_with("jiff") || path.starts_with("time") => Self::Date,
+            ("NaiveDate", _) => Self::Date,
+            (_, Some(("f", bits @ (32 | 64)))) => Self::Float { bits },
+            (_, Some((sign @ ("u" | "i"), bits @ (8 | 16 | 32 | 64 | 128)))) => {
+                integer(bits, sign == "i")
+            }
+            _ => array_len.map_or(Self::Other, Self::Array),
+        }
+    }
+}
+
+/// The type inside an `Option`.
+fn content(ty: &str) -> Option<&str> {
+    ty.split_once("Option<")?.1.strip_suffix('>')
+}
+
+fn direction(attrs: &FieldAttrs, ty: Spelt, format: Format, ends_key: bool) -> &'static str {
+    let is_bare = attrs.raw.is_some()
+        || matches!(format, Format::Text | Format::JavaBytes) && attrs.width.is_none();
+    match (value(&attrs.reverse), ty, format) {
+        _ if attrs.unpadded.is_some() => "unordered",
+        (Some(Reverse::Timestamp(_)), ..) => "descending",
+        (Some(_), ..) | (_, Spelt::Float { .. }, Format::JavaBytes) => "unordered",
+        (_, Spelt::Text | Spelt::Bytes, _) if is_bare && !ends_key => "unordered",
+        (_, Spelt::Bytes, Format::OrderedBytes) if attrs.raw.is_none() => "unordered",
+        (_, Spelt::Other, _) if attrs.unit.is_none() && attrs.date.is_none() => "?",
+        _ if attrs.desc.is_some() => "descending",
+        _ => "ascending",
+    }
+}
+
 fn field_row(key: &Key, index: usize, field: &Field) -> Row {
     let (attrs, ty) = (&field.attrs, spelling(field));
     let format = format_of(attrs, key.attrs.format());
-    let width = width(field, &ty, format);
-    let is_delimited =
-        matches!(format, Format::Text | Format::JavaBytes) && matches!(width, Size::Varies);
-    let ends_key = index + 1 == key.fields.len() && key.literal_before(index + 1).is_empty();
-    let direction = match value(&attrs.reverse) {
-        _ if attrs.unpadded.is_some() || is_delimited && !ends_key => "unordered",
-        Some(Reverse::Timestamp(_)) => "descending",
-        Some(_) => "unordered",
-        None if attrs.with.is_some() => "the codec's",
-        None if attrs.desc.is_some() => "descending",
-        None => "ascending",
+    let spelt = if attrs.with.is_some() {
+        Spelt::Other
+    } else {
+        Spelt::of(content(&ty).unwrap_or(&ty))
     };
+    let is_optional = attrs.with.is_none() && content(&ty).is_some();
+    let width = if is_optional {
+        Size::Varies
+    } else {
+        width(attrs, spelt, format)
+    };
+    let ends_key = index + 1 == key.fields.len() && key.literal_before(index + 1).is_empty();
+    let direction = direction(attrs, spelt, format, ends_key);
     let format_name = ["binary", "text", "java_bytes", "ordered_bytes", "phoenix"][format as usize];
     let others = attrs
         .names
@@ -194,44 +276,42 @@ fn field_row(key: &Key, index: usize, field: &Field) -> Row {
     }
 }
 
-fn width(field: &Field, ty: &str, format: Format) -> Size {
-    let attrs = &field.attrs;
-    let is_string = ["str", "str>", "String", "[u8]", "[u8]>", "Vec<u8>"]
-        .iter()
-        .any(|end| ty.ends_with(end))
-        || ty.contains("ArrayString<");
-    if ty.contains("Option<")
-        || attrs.unpadded.is_some()
-        || is_string && attrs.width.is_none() && attrs.with.is_none()
-    {
-        return Size::Varies;
-    }
-    if let Some(width) = value(&attrs.width)
+fn width(attrs: &FieldAttrs, ty: Spelt, format: Format) -> Size {
+    let given = value(&attrs.width)
         .copied()
-        .or(value(&attrs.date).map(|date| date.template.len()))
-    {
-        return Size::Exactly(width);
-    }
-    let is_hex = value(&attrs.rendering) == Some(&Rendering::Hex);
-    let array_len = ty
-        .strip_prefix("[u8; ")
-        .and_then(|rest| rest.strip_suffix(']')?.parse::<usize>().ok());
-    let ty = if attrs.subtracts() { "i64" } else { ty };
-    let bits = ty
-        .get(1..)
-        .and_then(|bits| bits.parse::<u32>().ok())
-        .filter(|bits| ty.starts_with(['u', 'i', 'f']) && [8, 16, 32, 64, 128].contains(bits));
-    Size::Exactly(match (bits, array_len, format) {
-        _ if attrs.with.is_some() => return Size::Unknown,
-        _ if ty == "bool" => 1,
-        (_, Some(len), Format::Text) => 2 * len,
-        (_, Some(len), _) => len,
-        (Some(bits), _, Format::Text) if is_hex => bits as usize / 4,
-        (Some(bits), _, Format::Text) => (u128::MAX
-            >> (128 - bits + u32::from(ty.starts_with('i'))))
+        .or(value(&attrs.date).map(|date| date.template.len()));
+    let (is_text, is_hex) = (
+        format == Format::Text,
+        value(&attrs.rendering) == Some(&Rendering::Hex),
+    );
+    let header = usize::from(format == Format::OrderedBytes);
+    let ty = match ty {
+        _ if attrs.subtracts() => Spelt::Integer {
+            bits: 64,
+            is_signed: true,
+        },
+        Spelt::Time if attrs.unit.is_some() => Spelt::Integer {
+            bits: 64,
+            is_signed: true,
+        },
+        _ => ty,
+    };
+    Size::Exactly(match (given, ty) {
+        _ if attrs.unpadded.is_some() => return Size::Varies,
+        (Some(width), _) => width,
+        (_, Spelt::Text | Spelt::Bytes) => return Size::Varies,
+        (_, Spelt::Other) => return Size::Unknown,
+        (_, Spelt::Bool) => 1,
+        (_, Spelt::Date) => 4,
+        (_, Spelt::Time) => 12,
+        (_, Spelt::Uuid) if is_text && !is_hex => 36,
+        (_, Spelt::Uuid) => 16 << u8::from(is_text),
+        (_, Spelt::Array(len)) => len << u8::from(is_text),
+        (_, Spelt::Integer { bits, .. }) if is_hex => bits as usize / 4,
+        (_, Spelt::Integer { bits, is_signed }) if is_text => (u128::MAX
+            >> (128 - bits + u32::from(is_signed)))
         .to_string()
         .len(),
-        (Some(bits), ..) => bits as usize / 8 + usize::from(format == Format::OrderedBytes),
-        _ => return Size::Unknown,
+        (_, Spelt::Integer { bits, .. } | Spelt::Float { bits }) => bits as usize / 8 + header,
     })
 }

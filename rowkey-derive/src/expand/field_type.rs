@@ -2,20 +2,40 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 
-use super::spec::spec;
-use super::{codec, in_own_scope, number, optional};
+use super::spec::{spec, variant};
+use super::{check_at, codec, codec_alias, in_own_scope, number, optional};
 use crate::attr::{Format, value};
+use crate::errors::Errors;
 use crate::model::{Field, FieldType, Variant, lifetimes};
 use crate::types::{applied, with_lifetime};
 
-pub fn field_type(field_type: &FieldType) -> TokenStream {
+pub fn field_type(field_type: &FieldType, crate_path: &TokenStream, errors: Errors) -> TokenStream {
     let this = applied(&field_type.input.ident, &lifetimes(field_type.input));
     let items = match field_type.transparent() {
         Some(field) => newtype(field_type, &this, field),
         None => composite(field_type, &this),
     };
-    in_own_scope(&field_type.crate_path, items)
+    let fields = || {
+        field_type
+            .variants
+            .iter()
+            .flat_map(|variant| &variant.fields)
+    };
+    let (aliases, checks) = (
+        fields().map(|field| codec_alias(field, crate_path)),
+        fields().flat_map(checks),
+    );
+    in_own_scope(crate_path, errors, quote!(#(#aliases)* #(#checks)* #items))
+}
+
+/// Refuses the attributes that would be wrong in any key. The rest wait for a key, which gives the format.
+fn checks(field: &Field) -> impl Iterator<Item = TokenStream> {
+    field.attrs.encodings().map(|(attr, span)| {
+        let (part, attr) = (part(field), variant(attr));
+        check_at(span, quote!(#part.problem(__rk::Attr::#attr)))
+    })
 }
 
 fn newtype(field_type: &FieldType, this: &TokenStream, field: &Field) -> TokenStream {
@@ -75,15 +95,14 @@ fn newtype(field_type: &FieldType, this: &TokenStream, field: &Field) -> TokenSt
     }
 }
 
+fn part(field: &Field) -> TokenStream {
+    let (name, codec) = (field.name(), codec(field));
+    let spec = spec(&field.attrs, Format::Binary, quote!());
+    quote!(__rk::Part { name: #name, kind: <#codec as __rk::Field>::KIND, spec: #spec })
+}
+
 fn parts(variant: &Variant) -> TokenStream {
-    let parts = variant.fields.iter().map(|field| {
-        let (name, codec, spec) = (
-            field.name(),
-            codec(field),
-            spec(&field.attrs, Format::Binary, quote!()),
-        );
-        quote!(__rk::Part { name: #name, kind: <#codec as __rk::Field>::KIND, spec: #spec })
-    });
+    let parts = variant.fields.iter().map(part);
     quote!(&[#(#parts),*])
 }
 
@@ -94,7 +113,7 @@ fn kind(field_type: &FieldType) -> TokenStream {
     }
     let variants = field_type.variants.iter().map(|variant| {
         let (ident, parts, name) = (
-            variant.ident.map(ToString::to_string),
+            variant.ident.map(|ident| ident.unraw().to_string()),
             parts(variant),
             optional(value(&variant.attrs.name)),
         );

@@ -4,12 +4,13 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
 use super::layout::{hash, hasher, layout};
-use super::{codec, docs, in_own_scope, number, record, scan};
+use super::{alias, codec, codec_alias, docs, in_own_scope, number, record, scan};
 use crate::attr::{Hash, value};
+use crate::errors::Errors;
 use crate::model::{Key, lifetimes};
 use crate::types::{applied, ends, with_lifetime};
 
-pub fn key(key: &Key) -> TokenStream {
+pub fn key(key: &Key, errors: Errors) -> TokenStream {
     let own_name = &key.input.ident;
     let record = value(&key.attrs.key).map(|name| record::KeyStruct::new(key, name));
     let own_type = applied(own_name, &lifetimes(key.input));
@@ -34,9 +35,20 @@ pub fn key(key: &Key) -> TokenStream {
         );
         quote!(#impls #companions)
     });
+    let bucket_alias = key.bucket.as_ref().map(|bucket| {
+        let ty = &bucket.syntax.ty;
+        alias(bucket, ty, quote!(<#ty as __rk::BucketField>::COUNT))
+    });
+    let crate_path = key.attrs.crate_path();
+    let aliases = key
+        .fields
+        .iter()
+        .map(|field| codec_alias(field, &crate_path))
+        .chain(bucket_alias);
     let scope = in_own_scope(
-        &key.attrs.crate_path(),
-        quote!(#layout #stages #own_impls #key_impls),
+        &crate_path,
+        errors,
+        quote!(#(#aliases)* #layout #stages #own_impls #key_impls),
     );
     let definition = record.map(|record| record.definition());
     quote!(#definition #scope)
@@ -54,6 +66,7 @@ fn impls(
     let members: Vec<_> = key.fields.iter().map(|field| &field.member).collect();
     let codecs: Vec<_> = key.fields.iter().map(codec).collect();
     let bucket: Vec<_> = key.bucket.iter().map(|bucket| &bucket.member).collect();
+    let bucket_type: Vec<_> = key.bucket.iter().map(codec).collect();
     let (stage, hasher, custom) = (scan::stage_name(key), hasher(key), custom_hash(key));
     let (layout_doc, scan_doc, own_methods) =
         (docs::layout(key), docs::scan(key), own_methods(key));
@@ -80,13 +93,13 @@ fn impls(
 
             #[inline(always)]
             fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, Self>) -> __rk::Result<Self::Key<'__k>, __rk::DecodeError> {
-                __rk::Ok(#constructor { #(#bucket: __fields.bucket(),)* #(#members: __fields.field::<#indices, #codecs>()?),* })
+                __rk::Ok(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: __fields.field::<#indices, #codecs>()?),* })
             }
 
             #(
                 #[inline(always)]
                 fn __bucket(&self) -> __rk::u32 {
-                    __rk::BucketField::number(&self.#bucket)
+                    <#bucket_type as __rk::BucketField>::number(&self.#bucket)
                 }
             )*
 
@@ -109,7 +122,8 @@ fn own_methods(key: &Key) -> TokenStream {
     let calls = key
         .bucket
         .iter()
-        .map(|_| quote!(read_bucket::<Self, _>))
+        .map(codec)
+        .map(|bucket| quote!(read_bucket::<Self, #bucket>))
         .chain(calls);
     let readers = key.all_fields().zip(calls).map(|(field, call)| {
         let (name, ty) = (format_ident!("read_{}", field.name()), with_lifetime(&field.syntax.ty, "__k"));
@@ -156,7 +170,11 @@ fn custom_hash(key: &Key) -> Option<TokenStream> {
     let whole = inputs
         .is_empty()
         .then(|| quote!(__rk::whole_input::<Self>(__key)));
-    let call = quote_spanned!(span=> __rk::Ok(#path(#(#names),* #whole)));
+    let (result, ok) = (quote!(__rk::u32), quote!(__rk::Ok));
+    let call = quote_spanned!(span=> {
+        let __hash: #result = #path(#(#names),* #whole);
+        #ok(__hash)
+    });
     let body = inputs.iter().zip(&names).rev().fold(call, |inner, ((index, field, input), name)| {
         let (index, codec, member) = (number(*index), codec(field), &field.member);
         match input.period {

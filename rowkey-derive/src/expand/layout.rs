@@ -1,13 +1,13 @@
 //! The constant `__LAYOUT`, and the checks that ask it about the fields' types.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 
-use super::spec::{format, spec, variant};
-use super::{codec, number, optional};
+use super::spec::{format, format_of, spec, variant};
+use super::{check, check_at, codec, number, optional};
 use crate::attr::{Format, Hash, span, value};
 use crate::model::Key;
-use crate::types::ends;
 
 /// `key_type` is the type that `decode` returns, with `'static` lifetimes.
 pub fn layout(key: &Key, name: &Ident, key_type: &TokenStream) -> TokenStream {
@@ -21,11 +21,14 @@ pub fn layout(key: &Key, name: &Ident, key_type: &TokenStream) -> TokenStream {
             Some(None) => quote!(Value),
             Some(Some(period)) => quote!(Period(__rk::Period::#period)),
         };
-        let (name, index, codec) = (field.name(), number(index), codec(field));
-        quote!(__rk::FieldLayout::new::<__rk::At<#key_type, #index>, #codec>(#name, #spec, __rk::Input::#input))
+        let (constant, name, index, codec) = (field_constant(index), field.name(), number(index), codec(field));
+        quote! {
+            const #constant: __rk::FieldLayout = __rk::FieldLayout::new::<__rk::At<#key_type, #index>, #codec>(#name, #spec, __rk::Input::#input);
+        }
     });
+    let constants = (0..key.fields.len()).map(field_constant);
     let (name, format, salt) = (
-        name.to_string(),
+        name.unraw().to_string(),
         format(key.attrs.format()),
         optional(salt(key)),
     );
@@ -36,13 +39,14 @@ pub fn layout(key: &Key, name: &Ident, key_type: &TokenStream) -> TokenStream {
     let max_len = number(value(&key.attrs.max_len).map_or(32_767, |max_len| *max_len as usize));
     let checks = checks(key);
     quote! {
+        #(#fields)*
         const __LAYOUT: &__rk::Layout = &__rk::Outline {
             name: #name,
             format: #format,
             prefix: #prefix,
             salt: #salt,
             lead: #lead,
-            fields: &[#(#fields),*],
+            fields: &[#(#constants),*],
             max_len: #max_len,
             verify: __rk::verify::<#key_type>,
         }
@@ -51,12 +55,17 @@ pub fn layout(key: &Key, name: &Ident, key_type: &TokenStream) -> TokenStream {
     }
 }
 
+/// Each field has a constant of its own, so that a mistake in one does not hide those in the others.
+fn field_constant(index: usize) -> Ident {
+    format_ident!("__FIELD{index}")
+}
+
 fn salt(key: &Key) -> Option<TokenStream> {
     let text = key.attrs.format() == Format::Text;
     if let Some(bucket) = &key.bucket {
         let (name, ty, width) = (
             bucket.name(),
-            &bucket.syntax.ty,
+            codec(bucket),
             optional(value(&bucket.attrs.width)),
         );
         return Some(
@@ -109,12 +118,6 @@ pub fn hasher(key: &Key) -> TokenStream {
     }
 }
 
-/// A free constant fails under `cargo check` too, and its error underlines the tokens between these spans.
-fn check((first, last): (Span, Span), question: TokenStream) -> TokenStream {
-    let arguments = quote_spanned!(last=> (__LAYOUT.#question));
-    quote_spanned!(first=> const _: () = __rk::refuse #arguments;)
-}
-
 fn checks(key: &Key) -> TokenStream {
     let mut checks = TokenStream::new();
     if !key.is_sound {
@@ -126,40 +129,41 @@ fn checks(key: &Key) -> TokenStream {
         .enumerate()
         .filter(|(_, field)| field.is_sound)
     {
-        let index = number(index);
-        checks.extend(check(
-            ends(&field.syntax.ty),
-            quote!(field_problem(#index, __rk::Attr::Type)),
-        ));
+        let (constant, index, ty) = (field_constant(index), number(index), &field.syntax.ty);
+        checks.extend(check(ty, quote!(#constant.problem(__rk::Attr::Type))));
         for (attr, span) in field.attrs.encodings() {
             let attr = variant(attr);
-            checks.extend(check(
-                (span, span),
-                quote!(field_problem(#index, __rk::Attr::#attr)),
-            ));
+            checks.extend(check_at(span, quote!(#constant.problem(__rk::Attr::#attr))));
+        }
+        // Every constant costs compile time, and only these can clash with the rest of the key.
+        if format_of(&field.attrs, key.attrs.format()) == Format::JavaBytes
+            || matches!(hash(key), Hash::JavaString)
+        {
+            checks.extend(check(ty, quote!(__LAYOUT.place_problem(#index))));
         }
         if let Some(input) = key.input(field).filter(|input| {
             key.salt_is_sound && (input.period.is_some() || matches!(hash(key), Hash::Modulo))
         }) {
-            checks.extend(check(
-                (input.span, input.span),
-                quote!(input_problem(#index)),
-            ));
+            checks.extend(check_at(input.span, quote!(__LAYOUT.input_problem(#index))));
         }
     }
-    let salt_width = key
-        .salt()
-        .and_then(|salt| span(&salt.width))
-        .map(|span| (span, span));
-    if let Some(tokens) = key
+    let salt_problem = quote!(__LAYOUT.salt_problem());
+    let bucket_width = key
         .bucket
         .as_ref()
-        .map(|bucket| ends(&bucket.syntax.ty))
-        .or(salt_width)
-    {
-        checks.extend(check(tokens, quote!(salt_problem())));
-    }
+        .and_then(|bucket| span(&bucket.attrs.width));
+    checks.extend(
+        match (
+            bucket_width.or(key.salt().and_then(|salt| span(&salt.width))),
+            &key.bucket,
+        ) {
+            (Some(width), _) => Some(check_at(width, salt_problem)),
+            (None, bucket) => bucket
+                .as_ref()
+                .map(|bucket| check(&bucket.syntax.ty, salt_problem)),
+        },
+    );
     let budget = span(&key.attrs.max_len).unwrap_or_else(|| key.input.ident.span());
-    checks.extend(check((budget, budget), quote!(length_problem())));
+    checks.extend(check_at(budget, quote!(__LAYOUT.length_problem())));
     checks
 }

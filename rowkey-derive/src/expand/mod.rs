@@ -2,29 +2,32 @@
 //!
 //! All of it lands in an anonymous constant, where `__rk` is core's `__private` module.
 
-mod docs;
+pub mod docs;
 mod field_type;
 mod key;
 mod layout;
 mod record;
 mod scan;
 mod spec;
+pub mod stub;
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
-use syn::DeriveInput;
+use quote::{ToTokens, quote, quote_spanned};
 
 pub use field_type::field_type;
 pub use key::key;
 
-use crate::attr::{StructAttrs, value};
+use crate::attr::value;
+use crate::errors::Errors;
 use crate::model::Field;
-use crate::types::with_lifetime;
+use crate::types::{ends, with_lifetime};
 
-fn in_own_scope(crate_path: &TokenStream, items: TokenStream) -> TokenStream {
+fn in_own_scope(crate_path: &TokenStream, errors: Errors, items: TokenStream) -> TokenStream {
+    let errors = errors.into_items();
     quote! {
         const _: () = {
             use #crate_path::__private as __rk;
+            #errors
             #items
         };
     }
@@ -32,11 +35,49 @@ fn in_own_scope(crate_path: &TokenStream, items: TokenStream) -> TokenStream {
 
 /// The type that implements core's `Field` for `field`.
 fn codec(field: &Field) -> TokenStream {
+    field.alias.to_token_stream()
+}
+
+/// Common types whose proof would only cost compile time.
+const SURE_TYPES: &[&str] = &["u8", "u16", "u32", "u64", "i32", "i64", "String"];
+
+/// Defines the name that [`codec`] gives.
+fn codec_alias(field: &Field, crate_path: &TokenStream) -> TokenStream {
     let ty = with_lifetime(&field.syntax.ty, "static");
     match value(&field.attrs.with) {
-        Some(codec) => quote::quote_spanned!(crate::types::ends(codec).0=> __rk::With<#codec, #ty>),
-        None => ty,
+        Some(codec) => alias(
+            field,
+            quote!(__rk::With<#codec, #ty>),
+            quote!(<#codec as #crate_path::Codec<#ty>>::FORM),
+        ),
+        None if field.is_sound && SURE_TYPES.contains(&ty.to_string().as_str()) => {
+            let alias = &field.alias;
+            quote!(type #alias = #ty;)
+        }
+        None => alias(field, &ty, quote!(<#ty as __rk::Field>::KIND)),
     }
+}
+
+/// Names `ty`, by way of an array whose length needs `proof`. If that fails to compile, rustc reports it
+/// once and takes the name for a mistake, where it would otherwise report each use of the type.
+fn alias(field: &Field, ty: impl ToTokens, proof: TokenStream) -> TokenStream {
+    let alias = &field.alias;
+    if !field.is_sound {
+        return quote!(type #alias = __Mistake;);
+    }
+    quote!(type #alias = <[#ty; { let _ = &#proof; 0 }] as ::core::iter::IntoIterator>::Item;)
+}
+
+/// A free constant fails under `cargo check` too, and its error underlines `tokens`.
+fn check(tokens: impl ToTokens, problem: TokenStream) -> TokenStream {
+    let (first, last) = ends(tokens);
+    let arguments = quote_spanned!(last=> (#problem));
+    quote_spanned!(first=> const _: () = __rk::refuse #arguments;)
+}
+
+/// As [`check`], for one token.
+fn check_at(span: proc_macro2::Span, problem: TokenStream) -> TokenStream {
+    check(quote_spanned!(span=> _), problem)
 }
 
 fn number(index: usize) -> Literal {
@@ -45,30 +86,4 @@ fn number(index: usize) -> Literal {
 
 fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
     value.map_or_else(|| quote!(__rk::None), |value| quote!(__rk::Some(#value)))
-}
-
-/// An impl for a type that cannot be a key, which keeps its users' code from adding errors of its own.
-pub fn stub_key(input: &DeriveInput, attrs: &StructAttrs) -> TokenStream {
-    let name = &input.ident;
-    let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let stub = quote! {
-        impl #generics __rk::RowKey for #name #arguments #bounds {
-            type Key<'__k> = Self;
-            type Storage = __rk::Spill;
-            type ScanStart = __rk::Scan<Self>;
-            type Hasher = __rk::NoHash;
-            const LAYOUT: &'static __rk::Layout = ::core::unreachable!();
-
-            fn scan() -> Self::ScanStart {
-                ::core::unreachable!()
-            }
-            fn __visit<__V: __rk::FieldVisitor<Self>>(&self, _: &mut __V) -> __rk::Result<(), __rk::EncodeError> {
-                ::core::unreachable!()
-            }
-            fn __build<'__k>(_: &mut __rk::Decoder<'__k, Self>) -> __rk::Result<Self::Key<'__k>, __rk::DecodeError> {
-                ::core::unreachable!()
-            }
-        }
-    };
-    in_own_scope(&attrs.crate_path(), stub)
 }

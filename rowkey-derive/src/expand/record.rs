@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{Ident, Lifetime};
 
 use crate::model::{self, Key};
@@ -63,7 +64,11 @@ impl<'a> KeyStruct<'a> {
 
     /// The usual traits, each where the fields' types have it. `for<..>` defers the bound to the trait's use.
     pub fn impls(&self) -> TokenStream {
-        let (generics, this, name) = (self.generics(), self.applied(), self.name.to_string());
+        let (generics, this, name) = (
+            self.generics(),
+            self.applied(),
+            self.name.unraw().to_string(),
+        );
         let members: Vec<_> = self.key.all_fields().map(|field| &field.member).collect();
         let names = self.key.all_fields().map(model::Field::name);
         // Bounds on two types that differ only in a lifetime would be ambiguous, so each speaks of all lifetimes.

@@ -80,7 +80,7 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
                   parameters: TokenStream,
                   call: TokenStream,
                   argument: TokenStream| {
-        let bound = quote!(for<'__never> #can: __rk::#query);
+        let bound = quote!(for<'__never> #can: __rk::#query + __rk::IsScan);
         method(
             suffix,
             quote!(#parameters -> __rk::Scan<__K>),
@@ -170,29 +170,27 @@ pub fn stages(key: &Key) -> TokenStream {
     } in &all
     {
         let (ident, at) = (method_ident(name), number(*field));
-        let method = quote! {
-            #[inline(always)]
-            #vis fn #ident #signature where Self: __InTurn<#at>, #bound { #body }
+        let method = |in_turn| {
+            quote! {
+                #[inline(always)]
+                #vis fn #ident #signature where #in_turn #bound { #body }
+            }
         };
         if TAKEN.contains(&name.as_str())
             || all
                 .iter()
                 .any(|other| other.name == *name && other.field != *field)
         {
+            let method = method(quote!());
             confined.extend(quote!(impl<__K: __rk::RowKey, const __S: __rk::u8> #stage<__K, #at, __S> { #method }));
         } else {
-            anywhere.extend(method);
+            anywhere.extend(method(quote!(__K: __rk::state::InTurn<__I, #at>,)));
         }
     }
     let abilities = (0..key.fields.len()).map(|index| {
         let can = format_ident!("__Can{index}");
         quote!(type #can = __rk::Can<{ __LAYOUT.ability(#index) }>;)
     });
-    let order = key.fields.iter().map(stem).collect::<Vec<_>>().join("`, `");
-    let message = format!(
-        "a scan of `{}` takes its fields in key order, each once: `{order}`",
-        key.input.ident
-    );
     let generics = quote!(<__K: __rk::RowKey, const __I: __rk::usize, const __S: __rk::u8>);
     let this = quote!(#stage<__K, __I, __S>);
     quote! {
@@ -200,16 +198,6 @@ pub fn stages(key: &Key) -> TokenStream {
 
         #[must_use = "a scan reads nothing by itself; hand its ranges to a store"]
         #vis struct #stage #generics(__rk::Stage<__K, __S>);
-
-        #[diagnostic::on_unimplemented(
-            message = #message,
-            label = "this field is not the next one",
-            note = "pin each earlier field to a value, or to several with its `_any_of`; to skip a field, scan more and filter the rows"
-        )]
-        #vis trait __InTurn<const __I: __rk::usize> {}
-
-        #[diagnostic::do_not_recommend]
-        impl #generics __InTurn<__I> for #this {}
 
         impl #generics #this {
             #anywhere

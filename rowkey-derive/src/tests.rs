@@ -1,0 +1,2 @@
+mod layout_table;
+mod odd_input;
