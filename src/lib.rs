@@ -3,3 +3,31 @@
 
 pub use rowkey_core::*;
 pub use rowkey_derive::{KeyField, RowKey};
+
+/// The manual. Start with [`attributes`](guide::attributes).
+#[cfg(any(doc, doctest))]
+pub mod guide {
+    /// A link's first definition wins, so these take the place of the pages' links to files.
+    macro_rules! page {
+        ($module:ident, $file:literal) => {
+            #[doc = "[attributes]: crate::guide::attributes"]
+            #[doc = "[designing]: crate::guide::designing_keys"]
+            #[doc = "[format]: crate::guide::format"]
+            #[doc = "[recipes]: crate::guide::recipes"]
+            #[doc = "[scans]: crate::guide::scans"]
+            #[doc = ""]
+            #[doc = include_str!($file)]
+            pub mod $module {}
+        };
+    }
+
+    page!(attributes, "../docs/attributes.md");
+    page!(designing_keys, "../docs/designing-keys.md");
+    page!(format, "../docs/format.md");
+    page!(recipes, "../docs/recipes.md");
+    page!(scans, "../docs/scans.md");
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/compile_fail/at_build.md")]
+struct MistakesAtBuild;
