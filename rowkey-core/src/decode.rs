@@ -15,6 +15,8 @@ pub struct Decoder<'k, K: RowKey> {
     input: Reader<'k>,
     hasher: K::Hasher,
     salt: u128,
+    /// Why a field failed. Generated code passes on only that one did, which compiles faster and runs so too.
+    error: Option<DecodeError>,
 }
 
 impl<'k, K: RowKey> Decoder<'k, K> {
@@ -26,6 +28,7 @@ impl<'k, K: RowKey> Decoder<'k, K> {
             input: Reader::new(key),
             hasher: K::Hasher::new(),
             salt: 0,
+            error: None,
         };
         decoder.step(&"prefix", |input| input.literal(Head::<K>::PREFIX))?;
         if let Some(salt) = Head::<K>::SALT {
@@ -57,7 +60,14 @@ impl<'k, K: RowKey> Decoder<'k, K> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<const I: usize, F: Field>(&mut self) -> Result<F::Value<'k>, DecodeError> {
+    pub fn field<const I: usize, F: Field>(&mut self) -> Option<F::Value<'k>> {
+        self.read::<I, F>()
+            .map_err(|error| self.error = Some(error))
+            .ok()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<const I: usize, F: Field>(&mut self) -> Result<F::Value<'k>, DecodeError> {
         let (field, offset, start) = (At::<K, I>::NAME, self.offset(), self.input.rest);
         self.input.tail = At::<K, I>::TAIL;
         let value = self.step(field, F::decode::<At<K, I>>)?;
@@ -126,10 +136,10 @@ impl<'k, K: RowKey> Decoder<'k, K> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
-    let mut decoder = Decoder::<K>::new(bytes)?;
+fn read<K: RowKey>(bytes: &[u8]) -> Option<K::Key<'_>> {
+    let mut decoder = Decoder::<K>::new(bytes).ok()?;
     let key = K::__build(&mut decoder)?;
-    decoder.finish().map(|()| key)
+    decoder.finish().is_ok().then_some(key)
 }
 
 /// The path that succeeds keeps no offsets and no causes: a failure reads the key again to find them.
@@ -137,20 +147,11 @@ fn read<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
 pub(crate) fn key<K: RowKey>(bytes: &[u8]) -> Result<K::Key<'_>, DecodeError> {
     // One check here lets the optimiser drop those of the fixed-width fields.
     if (Head::<K>::MIN_LEN..=K::MAX_LEN).contains(&bytes.len())
-        && let Ok(key) = read::<K>(bytes)
+        && let Some(key) = read::<K>(bytes)
     {
         return Ok(key);
     }
-    let DecodeError {
-        field,
-        offset,
-        cause,
-    } = diagnose::<K>(bytes);
-    Err(DecodeError {
-        field,
-        offset,
-        cause,
-    })
+    Err(diagnose::<K>(bytes))
 }
 
 #[cold]
@@ -164,7 +165,11 @@ fn diagnose<K: RowKey>(bytes: &[u8]) -> DecodeError {
     if const { K::LAYOUT.can_overrun() } && bytes.len() > K::MAX_LEN {
         return too_long;
     }
-    read::<K>(bytes).err().unwrap_or(too_long)
+    let failure = Decoder::<K>::new(bytes).and_then(|mut decoder| {
+        K::__build(&mut decoder);
+        decoder.error.map_or_else(|| decoder.finish(), Err)
+    });
+    failure.err().unwrap_or(too_long)
 }
 
 pub fn verify<K: RowKey>(bytes: &[u8]) -> Result<(), DecodeError> {
@@ -175,7 +180,7 @@ pub fn verify<K: RowKey>(bytes: &[u8]) -> Result<(), DecodeError> {
 pub fn read_field<'k, K: RowKey, const I: usize, F: Field>(
     key: &'k [u8],
 ) -> Result<F::Value<'k>, DecodeError> {
-    Decoder::<K>::new(key)?.seek::<I>()?.field::<I, F>()
+    Decoder::<K>::new(key)?.seek::<I>()?.read::<I, F>()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -194,6 +199,7 @@ pub(crate) fn lend_field<K: RowKey, const I: usize, F: Field, R>(
         input: Reader::new(&key[Head::<K>::LEN..]),
         hasher: K::Hasher::new(),
         salt: 0,
+        error: None,
     };
     let rest = body.seek::<I>().map_err(|error| error.cause)?.input.rest;
     F::lend::<At<K, I>, R>(

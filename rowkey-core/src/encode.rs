@@ -14,7 +14,8 @@ use crate::schema::{Attrs, Format};
 
 /// What a derived key shows its fields to, in key order.
 pub trait FieldVisitor<K> {
-    fn field<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), EncodeError>;
+    /// Returns whether to go on.
+    fn field<const I: usize, F: Field>(&mut self, value: &F::Value<'_>) -> bool;
 }
 
 /// Writes the prefix, a blank salt and the literal after it.
@@ -56,15 +57,18 @@ pub(crate) fn write_field<K: RowKey, const I: usize, F: Field>(
 struct Encoder<'b, K: RowKey> {
     out: Writer<'b>,
     hasher: K::Hasher,
+    outcome: Result<(), EncodeError>,
 }
 
 impl<K: RowKey> FieldVisitor<K> for Encoder<'_, K> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), EncodeError> {
-        write_field::<K, I, F>(view, &mut self.out, &mut self.hasher).map_err(|cause| EncodeError {
+    fn field<const I: usize, F: Field>(&mut self, value: &F::Value<'_>) -> bool {
+        let written = write_field::<K, I, F>(F::view(value), &mut self.out, &mut self.hasher);
+        self.outcome = written.map_err(|cause| EncodeError {
             field: At::<K, I>::NAME,
             cause,
-        })
+        });
+        written.is_ok()
     }
 }
 
@@ -73,18 +77,19 @@ struct LeastLen(usize);
 
 impl<K: RowKey> FieldVisitor<K> for LeastLen {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field<const I: usize, F: Field>(&mut self, view: F::View<'_>) -> Result<(), EncodeError> {
-        self.0 = self
-            .0
-            .saturating_add(F::least_len::<At<K, I>>(view) + At::<K, I>::SPEC.after.len());
-        Ok(())
+    fn field<const I: usize, F: Field>(&mut self, value: &F::Value<'_>) -> bool {
+        self.0 = self.0.saturating_add(
+            F::least_len::<At<K, I>>(F::view(value)) + At::<K, I>::SPEC.after.len(),
+        );
+        true
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn least_len<K: RowKey>(key: &K) -> usize {
     let mut len = LeastLen(Head::<K>::LEN);
-    key.__visit(&mut len).map_or(0, |()| len.0)
+    key.__visit(&mut len);
+    len.0
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -96,10 +101,16 @@ fn write<K: RowKey>(key: &K, buf: &mut [u8]) -> Result<usize, EncodeError> {
     let mut encoder = Encoder::<K> {
         out: Writer::new(buf),
         hasher: K::Hasher::new(),
+        outcome: Ok(()),
     };
     write_head::<K>(&mut encoder.out).map_err(at_salt)?;
-    key.__visit(&mut encoder)?;
-    let Encoder { mut out, hasher } = encoder;
+    key.__visit(&mut encoder);
+    let Encoder {
+        mut out,
+        hasher,
+        outcome,
+    } = encoder;
+    outcome?;
     if Head::<K>::MIN_LEN == 0 && out.position() == 0 {
         return Err(EncodeError {
             field: Head::<K>::LAST_NAME,

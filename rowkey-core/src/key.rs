@@ -105,10 +105,10 @@ pub trait RowKey: Sized {
     type Hasher: Hasher;
 
     #[doc(hidden)]
-    fn __visit<V: FieldVisitor<Self>>(&self, visitor: &mut V) -> Result<(), EncodeError>;
+    fn __visit<V: FieldVisitor<Self>>(&self, visitor: &mut V) -> bool;
 
     #[doc(hidden)]
-    fn __build<'k>(fields: &mut Decoder<'k, Self>) -> Result<Self::Key<'k>, DecodeError>;
+    fn __build<'k>(fields: &mut Decoder<'k, Self>) -> Option<Self::Key<'k>>;
 
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,5 +1,6 @@
 //! The user's type, with its attributes read and its fields in key order.
 
+use quote::ToTokens;
 use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, Fields, GenericParam, Ident, Lifetime, Lit, Member};
@@ -7,7 +8,30 @@ use syn::{Data, DeriveInput, Expr, Fields, GenericParam, Ident, Lifetime, Lit, M
 use crate::attr::{self, FieldAttrs, Given, Input, SaltAttrs, StructAttrs, VariantAttrs, value};
 use crate::errors::Errors;
 
+/// The types that are spelt one way and always suit the binary format. They are spared the constants that
+/// ask core about a type, which are much of what a key costs to compile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Common {
+    Scalar,
+    String,
+}
+
+impl Common {
+    fn of(ty: &syn::Type) -> Option<Self> {
+        const SCALARS: &str = "u8 u16 u32 u64 u128 i8 i16 i32 i64 i128 f32 f64 bool";
+        let ty = ty.to_token_stream().to_string();
+        let array_len = ty
+            .strip_prefix("[u8; ")
+            .and_then(|rest| rest.strip_suffix(']')?.parse::<u8>().ok());
+        let is_scalar = SCALARS.split(' ').any(|scalar| scalar == ty) || array_len > Some(0);
+        is_scalar
+            .then_some(Self::Scalar)
+            .or((ty == "String").then_some(Self::String))
+    }
+}
+
 pub struct Field<'a> {
+    pub common: Option<Common>,
     pub syntax: &'a syn::Field,
     pub member: Member,
     pub attrs: FieldAttrs,
@@ -22,6 +46,7 @@ impl<'a> Field<'a> {
         let field = |(index, (syntax, member)): (usize, (&'a syn::Field, Member))| {
             let (attrs, is_sound) = errors.watch(|errors| FieldAttrs::parse(&syntax.attrs, errors));
             Self {
+                common: Common::of(&syntax.ty).filter(|_| is_sound && attrs.with.is_none()),
                 syntax,
                 member,
                 attrs,
@@ -128,6 +153,13 @@ impl<'a> Key<'a> {
 
     pub fn all_fields(&self) -> impl Iterator<Item = &Field<'a>> {
         self.bucket.iter().chain(&self.fields)
+    }
+
+    /// The field's type, if it is a common one in plain binary, with at most `desc`.
+    pub fn plain(&self, field: &Field) -> Option<Common> {
+        let is_plain = self.attrs.format() == attr::Format::Binary
+            && field.attrs.encodings().all(|(attr, _)| attr == "Desc");
+        field.common.filter(|_| is_plain && field.is_sound)
     }
 
     pub fn salt(&self) -> Option<&'a SaltAttrs> {

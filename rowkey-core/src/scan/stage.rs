@@ -90,8 +90,8 @@ impl<K: RowKey, const STATE: u8> Stage<K, STATE> {
     }
 
     #[inline(always)]
-    pub fn __affix<const I: usize, F: Field>(mut self, affix: &[u8]) -> Scan<K> {
-        self.0.affix::<I, F>(affix);
+    pub fn __affix<const I: usize, F: Field>(mut self, affix: impl AsRef<[u8]>) -> Scan<K> {
+        self.0.affix::<I, F>(affix.as_ref());
         self.0
     }
 

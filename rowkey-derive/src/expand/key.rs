@@ -7,7 +7,7 @@ use super::layout::{hash, hasher, layout};
 use super::{alias, codec, codec_alias, docs, in_own_scope, number, record, scan};
 use crate::attr::{Hash, value};
 use crate::errors::Errors;
-use crate::model::{Key, lifetimes};
+use crate::model::{Common, Key, lifetimes};
 use crate::types::{applied, ends, with_lifetime};
 
 pub fn key(key: &Key, errors: Errors) -> TokenStream {
@@ -63,19 +63,29 @@ fn impls(
     let decoded = with_lifetime(key_type, "__k");
     let constructor = value(&key.attrs.key).unwrap_or(&key.input.ident);
     let indices: Vec<_> = (0..key.fields.len()).map(number).collect();
+    let values: Vec<_> = (0..key.fields.len())
+        .map(|index| format_ident!("__value{index}"))
+        .collect();
     let members: Vec<_> = key.fields.iter().map(|field| &field.member).collect();
     let codecs: Vec<_> = key.fields.iter().map(codec).collect();
     let bucket: Vec<_> = key.bucket.iter().map(|bucket| &bucket.member).collect();
     let bucket_type: Vec<_> = key.bucket.iter().map(codec).collect();
     let (stage, hasher, custom) = (scan::stage_name(key), hasher(key), custom_hash(key));
+    let state = scan::state(key, 0);
+    let storage = match is_unbounded(key) {
+        true => quote!(__rk::Spill),
+        false => quote!(
+            <__rk::Room<{ __LAYOUT.max_len() }, { __LAYOUT.is_inline() }> as __rk::Choose>::Storage
+        ),
+    };
     let (layout_doc, scan_doc, own_methods) =
         (docs::layout(key), docs::scan(key), own_methods(key));
     quote! {
         #[automatically_derived]
         impl #generics __rk::RowKey for #target {
             type Key<'__k> = #decoded;
-            type Storage = <__rk::Room<{ __LAYOUT.max_len() }, { __LAYOUT.is_inline() }> as __rk::Choose>::Storage;
-            type ScanStart = #stage<Self, 0, { __rk::state::SCAN }>;
+            type Storage = #storage;
+            type ScanStart = #stage<Self, 0, #state>;
             type Hasher = #hasher;
             const LAYOUT: &'static __rk::Layout = __LAYOUT;
 
@@ -86,14 +96,14 @@ fn impls(
             }
 
             #[inline(always)]
-            fn __visit<__V: __rk::FieldVisitor<Self>>(&self, __visitor: &mut __V) -> __rk::Result<(), __rk::EncodeError> {
-                #(__rk::FieldVisitor::field::<#indices, #codecs>(__visitor, <#codecs as __rk::Field>::view(&self.#members))?;)*
-                __rk::Ok(())
+            fn __visit<__V: __rk::FieldVisitor<Self>>(&self, __visitor: &mut __V) -> __rk::bool {
+                #(__V::field::<#indices, #codecs>(__visitor, &self.#members))&&*
             }
 
             #[inline(always)]
-            fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, Self>) -> __rk::Result<Self::Key<'__k>, __rk::DecodeError> {
-                __rk::Ok(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: __fields.field::<#indices, #codecs>()?),* })
+            fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, Self>) -> __rk::Option<#decoded> {
+                #(let __rk::Some(#values) = __rk::Decoder::field::<#indices, #codecs>(__fields) else { return __rk::None };)*
+                __rk::Some(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: #values),* })
             }
 
             #(
@@ -113,7 +123,23 @@ fn impls(
     }
 }
 
+/// Whether spelling alone shows that keys can be of any length, which saves asking the layout.
+fn is_unbounded(key: &Key) -> bool {
+    key.attrs.max_len.is_none()
+        && key
+            .fields
+            .iter()
+            .any(|field| key.plain(field) == Some(Common::String))
+}
+
 fn own_methods(key: &Key) -> TokenStream {
+    let (len, is_infallible) = match is_unbounded(key) {
+        true => (quote!(0), quote!(false)),
+        false => (
+            quote!(__LAYOUT.min_len()),
+            quote!({ __LAYOUT.is_infallible() }),
+        ),
+    };
     let vis = &key.input.vis;
     let calls = key.fields.iter().enumerate().map(|(index, field)| {
         let (index, codec) = (number(index), codec(field));
@@ -142,9 +168,9 @@ fn own_methods(key: &Key) -> TokenStream {
         /// The key as an array. It can be called only if the width is fixed and every value encodes.
         #[inline]
         #[must_use]
-        #vis fn to_array(&self) -> [__rk::u8; __LAYOUT.min_len()]
+        #vis fn to_array(&self) -> [__rk::u8; #len]
         where
-            for<'__never> __rk::Flag<{ __LAYOUT.is_infallible() }>: __rk::Infallible,
+            for<'__never> __rk::Flag<#is_infallible>: __rk::Infallible,
         {
             __rk::to_array(self)
         }

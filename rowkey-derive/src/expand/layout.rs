@@ -22,11 +22,13 @@ pub fn layout(key: &Key, name: &Ident, key_type: &TokenStream) -> TokenStream {
             Some(Some(period)) => quote!(Period(__rk::Period::#period)),
         };
         let (constant, name, index, codec) = (field_constant(index), field.name(), number(index), codec(field));
-        quote! {
-            const #constant: __rk::FieldLayout = __rk::FieldLayout::new::<__rk::At<#key_type, #index>, #codec>(#name, #spec, __rk::Input::#input);
+        let value = quote!(__rk::FieldLayout::new::<__rk::At<#key_type, #index>, #codec>(#name, #spec, __rk::Input::#input));
+        match key.plain(field) {
+            Some(_) => (quote!(), value),
+            None => (quote!(const #constant: __rk::FieldLayout = #value;), quote!(#constant)),
         }
     });
-    let constants = (0..key.fields.len()).map(field_constant);
+    let (fields, constants): (Vec<_>, Vec<_>) = fields.unzip();
     let (name, format, salt) = (
         name.unraw().to_string(),
         format(key.attrs.format()),
@@ -130,10 +132,12 @@ fn checks(key: &Key) -> TokenStream {
         .filter(|(_, field)| field.is_sound)
     {
         let (constant, index, ty) = (field_constant(index), number(index), &field.syntax.ty);
-        checks.extend(check(ty, quote!(#constant.problem(__rk::Attr::Type))));
-        for (attr, span) in field.attrs.encodings() {
-            let attr = variant(attr);
-            checks.extend(check_at(span, quote!(#constant.problem(__rk::Attr::#attr))));
+        if key.plain(field).is_none() {
+            checks.extend(check(ty, quote!(#constant.problem(__rk::Attr::Type))));
+            for (attr, span) in field.attrs.encodings() {
+                let attr = variant(attr);
+                checks.extend(check_at(span, quote!(#constant.problem(__rk::Attr::#attr))));
+            }
         }
         // Every constant costs compile time, and only these can clash with the rest of the key.
         if format_of(&field.attrs, key.attrs.format()) == Format::JavaBytes

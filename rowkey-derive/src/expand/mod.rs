@@ -38,9 +38,6 @@ fn codec(field: &Field) -> TokenStream {
     field.alias.to_token_stream()
 }
 
-/// Common types whose proof would only cost compile time.
-const SURE_TYPES: &[&str] = &["u8", "u16", "u32", "u64", "i32", "i64", "String"];
-
 /// Defines the name that [`codec`] gives.
 fn codec_alias(field: &Field, crate_path: &TokenStream) -> TokenStream {
     let ty = with_lifetime(&field.syntax.ty, "static");
@@ -50,7 +47,7 @@ fn codec_alias(field: &Field, crate_path: &TokenStream) -> TokenStream {
             quote!(__rk::With<#codec, #ty>),
             quote!(<#codec as #crate_path::Codec<#ty>>::FORM),
         ),
-        None if field.is_sound && SURE_TYPES.contains(&ty.to_string().as_str()) => {
+        None if field.is_sound && field.common.is_some() => {
             let alias = &field.alias;
             quote!(type #alias = #ty;)
         }

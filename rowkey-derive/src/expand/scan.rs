@@ -4,13 +4,13 @@
 //! one whose name is also another's is confined to its own stage.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::Member;
 
 use super::spec::format_of;
 use super::{codec, number};
 use crate::attr::{Format, Reverse};
-use crate::model::{Field, Key};
+use crate::model::{Common, Field, Key};
 
 /// What a stage reaches through `Deref` or the prelude.
 const TAKEN: &[&str] = &[
@@ -58,7 +58,12 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
         codec(field),
         format_ident!("__Can{index}"),
     );
-    let arg = quote!(<#codec as __rk::Field>::Arg<'__q>);
+    let common = common(key, index);
+    let (lifetime, arg) = match field.common {
+        Some(Common::Scalar) => (quote!(), codec.clone()),
+        Some(Common::String) => (quote!(<'__q>), quote!(&'__q __rk::str)),
+        None => (quote!(<'__q>), quote!(<#codec as __rk::Field>::Arg<'__q>)),
+    };
     let method = |suffix: &str, signature, bound, body| Method {
         name: stem(field) + suffix,
         field: index,
@@ -67,12 +72,12 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
         body,
     };
     let pin = |suffix, argument: TokenStream, call: TokenStream| {
-        let signature = quote!(<'__q>(self, __value: #argument) -> #stage<__K, #next, #state>);
+        let signature = quote!(#lifetime(self, __value: #argument) -> #stage<__K, #next, #state>);
         method(
             suffix,
             signature,
             quote!(),
-            quote!(#stage(self.0.#call::<#at, #codec, #state>(__value))),
+            quote!(#stage(__rk::Stage::#call::<#at, #codec, #state>(self.0, __value))),
         )
     };
     let finish = |suffix,
@@ -80,23 +85,21 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
                   parameters: TokenStream,
                   call: TokenStream,
                   argument: TokenStream| {
-        let bound = quote!(for<'__never> #can: __rk::#query + __rk::IsScan);
+        let bound = if common.is_some() {
+            quote!()
+        } else {
+            quote!(for<'__never> #can: __rk::#query + __rk::IsScan)
+        };
         method(
             suffix,
             quote!(#parameters -> __rk::Scan<__K>),
             bound,
-            quote!(self.0.#call::<#at, #codec>(#argument)),
+            quote!(__rk::Stage::#call::<#at, #codec>(self.0, #argument)),
         )
     };
     let affix = |suffix, query| {
         let parameters = quote!((self, __affix: impl ::core::convert::AsRef<[__rk::u8]>));
-        finish(
-            suffix,
-            query,
-            parameters,
-            quote!(__affix),
-            quote!(::core::convert::AsRef::as_ref(&__affix)),
-        )
+        finish(suffix, query, parameters, quote!(__affix), quote!(__affix))
     };
     let mut methods = vec![
         pin("", quote!(impl __rk::Argument<#arg>), quote!(__equals)),
@@ -108,12 +111,14 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
         finish(
             "_in",
             quote!(Ordered),
-            quote!(<'__q>(self, __range: impl ::core::ops::RangeBounds<#arg>)),
+            quote!(#lifetime(self, __range: impl ::core::ops::RangeBounds<#arg>)),
             quote!(__in),
             quote!(__range),
         ),
-        affix("_starts_with", quote!(Prefixes)),
     ];
+    if field.common != Some(Common::Scalar) {
+        methods.push(affix("_starts_with", quote!(Prefixes)));
+    }
     if field.attrs.reverses(Reverse::Value) {
         methods.push(affix("_ends_with", quote!(Suffixes)));
     }
@@ -130,14 +135,19 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
 }
 
 /// Only an MD5 prefix or a `java_bytes` string can leave a stage unfinished, so only those ask the layout.
-fn state(key: &Key, pinned: usize) -> TokenStream {
-    let has_md5 = key.salt().is_some_and(|salt| salt.md5_prefix.is_some());
-    if has_md5
-        || key
-            .fields
-            .iter()
-            .any(|field| format_of(&field.attrs, key.attrs.format()) == Format::JavaBytes)
-    {
+fn can_be_unfinished(key: &Key) -> bool {
+    let is_java = |field: &Field| format_of(&field.attrs, key.attrs.format()) == Format::JavaBytes;
+    key.salt().is_some_and(|salt| salt.md5_prefix.is_some()) || key.fields.iter().any(is_java)
+}
+
+/// A field whose scan methods need no bound.
+fn common(key: &Key, index: usize) -> Option<Common> {
+    key.plain(&key.fields[index])
+        .filter(|_| !can_be_unfinished(key))
+}
+
+pub fn state(key: &Key, pinned: usize) -> TokenStream {
+    if can_be_unfinished(key) {
         return quote!({ __LAYOUT.state(#pinned) });
     }
     // As literals, `state::KEY` and `state::SCAN` cost the compiler nothing to evaluate.
@@ -149,10 +159,16 @@ fn state(key: &Key, pinned: usize) -> TokenStream {
 }
 
 fn method_ident(name: &str) -> Ident {
-    syn::parse_str(name)
-        .ok()
-        .filter(|_| name != "gen")
-        .unwrap_or_else(|| Ident::new_raw(name, Span::call_site()))
+    // No keyword has an underscore, and parsing is slow.
+    let is_keyword = !name.contains('_')
+        && (name == "gen"
+            || syn::parse2::<Ident>(Ident::new(name, Span::call_site()).into_token_stream())
+                .is_err());
+    if is_keyword {
+        Ident::new_raw(name, Span::call_site())
+    } else {
+        Ident::new(name, Span::call_site())
+    }
 }
 
 pub fn stages(key: &Key) -> TokenStream {
@@ -187,10 +203,12 @@ pub fn stages(key: &Key) -> TokenStream {
             anywhere.extend(method(quote!(__K: __rk::state::InTurn<__I, #at>,)));
         }
     }
-    let abilities = (0..key.fields.len()).map(|index| {
-        let can = format_ident!("__Can{index}");
-        quote!(type #can = __rk::Can<{ __LAYOUT.ability(#index) }>;)
-    });
+    let abilities = (0..key.fields.len())
+        .filter(|index| common(key, *index).is_none())
+        .map(|index| {
+            let can = format_ident!("__Can{index}");
+            quote!(type #can = __rk::Can<{ __LAYOUT.ability(#index) }>;)
+        });
     let generics = quote!(<__K: __rk::RowKey, const __I: __rk::usize, const __S: __rk::u8>);
     let this = quote!(#stage<__K, __I, __S>);
     quote! {
@@ -228,7 +246,7 @@ pub fn stages(key: &Key) -> TokenStream {
         {
             #[inline(always)]
             fn from(__stage: #this) -> Self {
-                __stage.0.__into_scan()
+                __rk::Stage::__into_scan(__stage.0)
             }
         }
     }
