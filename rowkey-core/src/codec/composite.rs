@@ -25,6 +25,8 @@ pub trait Composite: 'static {
         variant: usize,
         parts: &mut Parts<'_, 'k, Self, A>,
     ) -> Result<Self::Value<'k>, Cause>;
+
+    fn skip<A: Attrs>(variant: usize, parts: &mut Parts<'_, '_, Self, A>) -> Result<(), Cause>;
 }
 
 pub trait PartVisitor {
@@ -157,8 +159,21 @@ impl<'k, T: Composite + ?Sized, A: Attrs> Parts<'_, 'k, T, A> {
     pub fn part<const V: usize, const I: usize, F: Field>(
         &mut self,
     ) -> Result<F::Value<'k>, Cause> {
+        self.read::<V, I, _>(F::decode::<PartAt<T, A, V, I>>)
+    }
+
+    #[inline]
+    pub fn skip<const V: usize, const I: usize, F: Field>(&mut self) -> Result<(), Cause> {
+        self.read::<V, I, _>(F::skip::<PartAt<T, A, V, I>>)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<const V: usize, const I: usize, R>(
+        &mut self,
+        read: impl FnOnce(&mut Reader<'k>) -> Result<R, Cause>,
+    ) -> Result<R, Cause> {
         self.input.tail = self.tail.filter(|_| PartAt::<T, A, V, I>::IS_LAST);
-        let value = F::decode::<PartAt<T, A, V, I>>(self.input)?;
+        let value = read(self.input)?;
         self.input.literal(PartAt::<T, A, V, I>::SEPARATOR)?;
         Ok(value)
     }
@@ -284,6 +299,19 @@ impl<T: Composite> Field for T {
         out: &mut Writer<'_>,
     ) -> Result<Place, Cause> {
         write::<T, A>(view, Some(edge), out)
+    }
+
+    #[inline]
+    fn skip<A: Attrs>(input: &mut Reader<'_>) -> Result<(), Cause> {
+        let variant = read_label::<T, A>(input)?;
+        <T as Composite>::skip::<A>(
+            variant,
+            &mut Parts {
+                tail: input.tail,
+                input,
+                marker: PhantomData,
+            },
+        )
     }
 
     fn show(view: Self::View<'_>, out: &mut String) -> fmt::Result {

@@ -11,8 +11,8 @@ use core::ops::Range;
 pub use explain::Explanation;
 
 use crate::codec::Reader;
-use crate::codec::field::Field;
-use crate::codec::number::Clock;
+use crate::codec::field::{Field, Logical};
+use crate::codec::number::{Clock, NumberPlan};
 use crate::error::{Cause, DecodeError};
 use crate::salt::{Hash, Salt};
 use crate::schema::{Attrs, Format, Kind, Period, Shape, Spec};
@@ -131,6 +131,19 @@ impl FieldLayout {
 
     pub(crate) const fn clock(&self) -> Option<Clock> {
         Clock::of(self.kind.content(), &self.spec)
+    }
+
+    /// The least and the most ticks that a numeric field stores.
+    pub(crate) const fn stored_range(&self) -> [Logical<'static>; 2] {
+        let NumberPlan { min, max, .. } = NumberPlan::new(&self.kind, &self.spec);
+        [
+            Logical::Integer(min as i128),
+            if max > i128::MAX as u128 {
+                Logical::Huge(max)
+            } else {
+                Logical::Integer(max as i128)
+            },
+        ]
     }
 
     pub(crate) const fn is_option(&self) -> bool {

@@ -101,7 +101,14 @@ impl<K: RowKey> Scan<K> {
             let first = second(low).map_or(FIRST_SECOND, |first| first.max(FIRST_SECOND));
             let last = second(high).map_or(LAST_SECOND, |last| last.min(LAST_SECOND));
             is_empty |= first > last;
-            buckets = Some(Buckets::Periods { first, last });
+            // A time above the stored range can still floor into its last period.
+            let [least, most] = const { K::LAYOUT.fields()[I].stored_range() }
+                .map(|value| clock.local_second(value));
+            let first = first.max(least.unwrap_or(first)).min(most.unwrap_or(first));
+            buckets = Some(Buckets::Periods {
+                first,
+                last: last.min(most.unwrap_or(last)),
+            });
         }
         // A failure leaves no spans, which is the answer.
         let _ = narrow!(self, |span| {

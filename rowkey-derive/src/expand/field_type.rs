@@ -131,7 +131,7 @@ fn kind(field_type: &FieldType) -> TokenStream {
 fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
     let [target, value] = ["static", "__v"].map(|lifetime| with_lifetime(this, lifetime));
     let (name, kind) = (&field_type.input.ident, kind(field_type));
-    let (mut visits, mut builds) = (TokenStream::new(), TokenStream::new());
+    let [mut visits, mut builds, mut skips] = [(); 3].map(|()| TokenStream::new());
     for (index, variant) in field_type.variants.iter().enumerate() {
         let (at, ident) = (number(index), variant.ident.into_iter());
         let path = quote!(#name #(::#ident)*);
@@ -152,6 +152,7 @@ fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
         } else {
             quote!(#at)
         };
+        skips.extend(quote!(#pattern => { #(__parts.skip::<#at, #indices, #codecs>()?;)* }));
         builds.extend(
             quote!(#pattern => #path { #(#members: __parts.part::<#at, #indices, #codecs>()?),* },),
         );
@@ -174,6 +175,11 @@ fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
             #[inline(always)]
             fn build<'__k, __A: __rk::Attrs>(__variant: __rk::usize, __parts: &mut __rk::Parts<'_, '__k, Self, __A>) -> __rk::Result<Self::Value<'__k>, __rk::Cause> {
                 __rk::Ok(match __variant { #builds })
+            }
+            #[inline]
+            fn skip<__A: __rk::Attrs>(__variant: __rk::usize, __parts: &mut __rk::Parts<'_, '_, Self, __A>) -> __rk::Result<(), __rk::Cause> {
+                match __variant { #skips }
+                __rk::Ok(())
             }
         }
     }

@@ -38,6 +38,7 @@ pub fn field_type(input: &DeriveInput, crate_path: &TokenStream, errors: Errors)
             fn shorten<'__r, '__v: '__r>(_: __Mistake) -> __Mistake {}
             fn visit<__V: __rk::PartVisitor>(_: __Mistake, _: &mut __V) -> __Mistake {}
             fn build<'__k, __A: __rk::Attrs>(_: __rk::usize, _: &mut __rk::Parts<'_, '__k, Self, __A>) -> __Mistake {}
+            fn skip<__A: __rk::Attrs>(_: __rk::usize, _: &mut __rk::Parts<'_, '_, Self, __A>) -> __Mistake {}
         }
     };
     in_own_scope(crate_path, errors, stub)
