@@ -1,0 +1,23 @@
+<!-- Phoenix's client for the judge. HBase's jars come from scripts/hbase-jars. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>rowkey</groupId>
+  <artifactId>judge</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.phoenix</groupId>
+      <artifactId>phoenix-core-client</artifactId>
+      <version>5.2.1</version>
+      <exclusions>
+        <exclusion><groupId>org.apache.hbase</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.phoenix</groupId>
+      <artifactId>phoenix-hbase-compat-2.6.0</artifactId>
+      <version>5.2.1</version>
+    </dependency>
+  </dependencies>
+</project>
