@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `redb` | `redb:PATH` |
 //! | `hbase` | `hbase://host:port[,host:port]` |
+//! | `bigtable` | `bigtable://project/instance` |
 //! | `hdfs` | `hdfs://host:port/path`, as the folder of a [bulk load](bulk) into HBase |
 //!
 //! ```no_run
@@ -66,3 +67,7 @@ pub use writer::Writer;
 #[cfg(all(doctest, feature = "redb"))]
 #[doc = include_str!("../../docs/tables.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "bigtable"))]
+#[doc = include_str!("../../docs/bigtable.md")]
+struct BigtableManual;

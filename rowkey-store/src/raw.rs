@@ -14,6 +14,11 @@ use crate::{Family, Result};
 /// A database or a cluster.
 #[async_trait]
 pub trait RawStore: Any + Send + Sync {
+    /// The most split points that a new table can have.
+    fn max_splits(&self) -> usize {
+        usize::MAX
+    }
+
     /// Creates a table. The split points are ascending, distinct and not empty.
     ///
     /// An option that would change results, and that the store lacks, is an error.

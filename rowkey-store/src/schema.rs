@@ -73,6 +73,16 @@ impl Schema {
         }
     }
 
+    /// Lets a layout's buckets share regions if there are too many. A list of points is never thinned.
+    pub(crate) fn split_points_within(&self, most: usize) -> Result<Vec<Vec<u8>>> {
+        let points = self.split_points()?;
+        if points.len() <= most || matches!(self.regions, Regions::At(_)) {
+            return Ok(points);
+        }
+        let point = |region: usize| points[region * (points.len() + 1) / (most + 1) - 1].clone();
+        Ok((1..=most).map(point).collect())
+    }
+
     pub(crate) fn split_points(&self) -> Result<Vec<Vec<u8>>> {
         let mut points = Vec::new();
         match &self.regions {

@@ -39,7 +39,7 @@ impl Store {
 
     /// Creates a table without opening it, for callers that have a key's layout but not its type.
     pub async fn create_untyped(&self, name: &str, schema: &Schema) -> Result<()> {
-        let points = schema.split_points()?;
+        let points = schema.split_points_within(self.0.max_splits())?;
         let points: Vec<&[u8]> = points.iter().map(Vec::as_slice).collect();
         self.0
             .create_table(check_name(name)?, &schema.definition()?, &points)

@@ -1,5 +1,7 @@
 //! The stores, each behind its feature.
 
+#[cfg(feature = "bigtable")]
+mod bigtable;
 #[cfg(feature = "hbase")]
 pub(crate) mod hbase;
 #[cfg(feature = "redb")]
@@ -16,11 +18,15 @@ pub(crate) async fn open(url: &str) -> Result<Arc<dyn RawStore>> {
         Some(("redb", path)) => Ok(Arc::new(redb::RedbStore::open(path).await?)),
         #[cfg(feature = "hbase")]
         Some(("hbase", _)) => Ok(Arc::new(hbase::HBaseStore::connect(url).await?)),
-        Some((scheme, _)) if ["redb", "hbase"].contains(&scheme) => Err(Error::Invalid(format!(
-            "`{url}` needs the feature `{scheme}` of rowkey-store"
-        ))),
+        #[cfg(feature = "bigtable")]
+        Some(("bigtable", _)) => Ok(Arc::new(bigtable::BigtableStore::connect(url).await?)),
+        Some((scheme, _)) if ["redb", "hbase", "bigtable"].contains(&scheme) => {
+            Err(Error::Invalid(format!(
+                "`{url}` needs the feature `{scheme}` of rowkey-store"
+            )))
+        }
         _ => Err(Error::Invalid(format!(
-            "`{url}` is not a store's URL: write redb:PATH or hbase://host:port"
+            "`{url}` is not a store's URL: write redb:PATH, hbase://host:port or bigtable://project/instance"
         ))),
     }
 }

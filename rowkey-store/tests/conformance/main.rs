@@ -122,3 +122,16 @@ mod hbase {
     suite!(url, #[ignore = "needs HBase: run scripts/test-hbase"]);
     history_suite!(url, #[ignore = "needs HBase: run scripts/test-hbase"]);
 }
+
+#[cfg(feature = "bigtable")]
+mod bigtable {
+    fn url(_: &std::path::Path) -> String {
+        // Without it, the URL would lead to the hosted service.
+        std::env::var("BIGTABLE_EMULATOR_HOST")
+            .expect("BIGTABLE_EMULATOR_HOST must name an emulator");
+        "bigtable://test/conformance".to_owned()
+    }
+
+    suite!(url, #[ignore = "needs Bigtable's emulator: run scripts/test-bigtable"]);
+    history_suite!(url, #[ignore = "needs Bigtable's emulator: run scripts/test-bigtable"]);
+}
