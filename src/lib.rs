@@ -21,6 +21,7 @@ pub mod guide {
         };
     }
 
+    page!(adopting, "../docs/adopting.md");
     page!(attributes, "../docs/attributes.md");
     page!(designing_keys, "../docs/designing-keys.md");
     page!(format, "../docs/format.md");
