@@ -2,6 +2,9 @@
 #![no_std]
 
 pub use rowkey_core::*;
+/// [The attribute reference](guide::attributes) says what `#[rowkey(..)]` takes.
+///
+#[doc(inline)]
 pub use rowkey_derive::{KeyField, RowKey};
 
 /// The manual. Start with [`attributes`](guide::attributes).
