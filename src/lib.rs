@@ -13,6 +13,7 @@ pub mod guide {
     /// A link's first definition wins, so these take the place of the pages' links to files.
     macro_rules! page {
         ($module:ident, $file:literal) => {
+            #[doc = "[adopting]: crate::guide::adopting"]
             #[doc = "[attributes]: crate::guide::attributes"]
             #[doc = "[designing]: crate::guide::designing_keys"]
             #[doc = "[format]: crate::guide::format"]
