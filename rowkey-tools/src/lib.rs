@@ -42,3 +42,7 @@ pub use plan::Plan;
 pub use report::html_page;
 pub use report::{Problem, Report};
 pub use workload::Workload;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../../docs/tools.md")]
+struct Manual;

@@ -316,3 +316,25 @@ fn plans_keep_their_rules() {
         }
     }
 }
+
+#[test]
+fn rough_split_points_from_a_sample_are_not_skew() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let random: Vec<_> = (0..270_000).map(|_| rng.u64(..).to_be_bytes()).collect();
+    let report = report_on(&random, evenly(&random, 4000));
+    assert!(report.passes(), "{report}");
+}
+
+#[test]
+fn a_salt_is_not_advised_on_a_field_that_comes_in_bursts() {
+    let events = (0..70_000).map(|at| Unsalted {
+        at,
+        site: 0,
+        device: at as u32 / 100 * 7919 % 1000,
+    });
+    let report = analyze::<Unsalted>(events, 16).unwrap();
+    assert!(
+        report.findings[0].advice.starts_with("Salt the whole key"),
+        "{report}"
+    );
+}

@@ -12,13 +12,15 @@ use crate::units::{counted, percent};
 
 /// A salt's input must leave a region's load within this standard deviation of the mean, whatever the hash.
 const MOST_DEVIATION: f64 = 0.2;
-const KEYS_TRIED: usize = 1 << 14;
+pub(super) const KEYS_TRIED: usize = 1 << 14;
 
 pub(crate) struct Adviser<'a> {
     pub(crate) layout: Option<&'static Layout>,
     pub(crate) splits: &'a Splits,
     pub(crate) regions: usize,
     pub(crate) keys: &'a [&'a [u8]],
+    /// The first keys, none left out, since a sample hides bursts.
+    pub(crate) opening: &'a [&'a [u8]],
 }
 
 impl Adviser<'_> {
@@ -26,6 +28,12 @@ impl Adviser<'_> {
         let table = Fields::of(self.layout.filter(|_| self.regions > 1)?, self.keys);
         let fields = table.layout.fields();
         if !table.layout.is_salted() {
+            if table.layout.splits(self.regions).as_ref() == Ok(self.splits) {
+                return Some(format!(
+                    "Reversing `{}` spreads only values whose last digits vary evenly.",
+                    fields[0].name()
+                ));
+            }
             let moves = table.moves_with_time(0);
             return moves.then(|| {
                 format!(
@@ -72,8 +80,10 @@ impl Adviser<'_> {
     fn other_splits(&self) -> Option<String> {
         let is_guarded = self.splits.regions() != self.regions;
         let would_do = |splits: &Splits| {
-            let regions = self.keys.iter().map(|key| splits.region_of(key));
-            splits != self.splits && !is_guarded && spreads(regions, self.regions)
+            let spread = |keys: &[&[u8]]| {
+                spreads(keys.iter().map(|key| splits.region_of(key)), self.regions)
+            };
+            splits != self.splits && !is_guarded && spread(self.keys) && spread(self.opening)
         };
         let regions = self.regions;
         match self
@@ -125,8 +135,11 @@ impl Adviser<'_> {
                 .filter(move |&&b| a < b)
                 .map(move |&b| vec![a, b])
         });
+        let opening = Fields::of(table.layout, self.opening);
         let would_do = |fields: &Vec<usize>| {
-            *fields != table.salt_inputs() && self.is_good_input(&table.hashes(fields))
+            *fields != table.salt_inputs()
+                && self.is_good_input(&table.hashes(fields))
+                && self.hashes_spread(&opening.hashes(fields))
         };
         match singles.chain(pairs).find(would_do) {
             Some(fields) => format!(
@@ -143,8 +156,14 @@ impl Adviser<'_> {
     fn is_good_input(&self, hashes: &[u64]) -> bool {
         let pairs = |count: usize| count as f64 * (count as f64 - 1.0);
         let alike = counts(hashes).into_iter().map(pairs).sum::<f64>() / pairs(hashes.len());
-        let regions = hashes.iter().map(|&hash| hash as usize % self.regions);
-        (alike * self.regions as f64).sqrt() <= MOST_DEVIATION && spreads(regions, self.regions)
+        (alike * self.regions as f64).sqrt() <= MOST_DEVIATION && self.hashes_spread(hashes)
+    }
+
+    fn hashes_spread(&self, hashes: &[u64]) -> bool {
+        spreads(
+            hashes.iter().map(|&hash| hash as usize % self.regions),
+            self.regions,
+        )
     }
 }
 

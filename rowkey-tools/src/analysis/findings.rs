@@ -43,8 +43,9 @@ pub(crate) fn of(report: &Report, load: Option<Problem>, adviser: &Adviser<'_>) 
         add(
             Problem::TooFewRows,
             format!(
-                "With {}, a hotspot looks like chance.",
-                counted(report.writes, "write")
+                "With {} over {} regions, a hotspot looks like chance.",
+                counted(report.writes, "write"),
+                count(report.sharing() as u64)
             ),
             format!(
                 "Give at least {} rows.",

@@ -9,6 +9,8 @@ pub(crate) struct Load {
     pub(crate) per_region: Vec<u64>,
     /// The regions that should share the writes: all but a guard region.
     pub(crate) sharing: usize,
+    /// Split points from a sample are no more even than this many random writes would be.
+    pub(crate) precision: u64,
     /// The right window depends on how many writes there will be, so every power of two is tracked.
     scales: Vec<Scale>,
 }
@@ -20,6 +22,7 @@ impl Load {
         Self {
             per_region: vec![0; regions],
             sharing: regions,
+            precision: u64::MAX,
             scales: sizes
                 .take_while(|&size| size <= largest)
                 .map(|size| Scale::new(size, regions))
@@ -50,7 +53,8 @@ impl Load {
             region,
             share,
             times_mean: share * self.sharing as f64,
-            limit: thresholds::skewed_share(writes, self.sharing) * self.sharing as f64,
+            limit: thresholds::skewed_share(writes.min(self.precision), self.sharing)
+                * self.sharing as f64,
         }
     }
 

@@ -46,6 +46,7 @@ pub struct Analysis {
     timeline: Timeline,
     repeats: Repeats,
     sample: Sample,
+    opening: Sample,
     lengths: Lengths,
 }
 
@@ -62,6 +63,7 @@ impl Analysis {
             timeline: Timeline::new(regions),
             repeats: Repeats::new(regions),
             sample: Sample::default(),
+            opening: Sample::default(),
             lengths: Lengths::default(),
         }
     }
@@ -92,10 +94,13 @@ impl Analysis {
             Err(SplitsError::TooFewKeys(keys)) => sample.splits(keys.max(1)),
             splits => splits,
         };
-        Ok(Self {
-            splits_from: "split evenly by the rows",
-            ..Self::new(splits?)
-        })
+        let mut analysis = Self::new(splits?);
+        analysis.splits_from = "split evenly by the rows";
+        if !sample.is_whole() {
+            // Halved, because the gaps between sampled keys vary more than counts of keys do.
+            analysis.load.precision = sample.keys().len() as u64 / 2;
+        }
+        Ok(analysis)
     }
 
     /// Lets the report name fields, suggest a salt and recognise the layout's guarded splits.
@@ -137,6 +142,9 @@ impl Analysis {
         lengths.total += key.len() as u64;
         lengths.over_advised += u64::from(key.len() > Lengths::ADVISED);
         self.sample.add(key);
+        if self.opening.seen() < advice::KEYS_TRIED as u64 {
+            self.opening.add(key);
+        }
     }
 
     /// Sums up.
@@ -190,6 +198,7 @@ impl Analysis {
             splits: &self.splits,
             regions: load.sharing,
             keys: &keys,
+            opening: &self.opening.keys(),
         };
         report.findings = findings::of(&report, load.problem(), &adviser);
         report
