@@ -108,7 +108,10 @@ fn a_bad_file_names_the_cause() {
             "column 3 (note): \"\u{FFFD}\" is not UTF-8",
         ),
         (b"[\n {\"phone\":1}]", "JSON array"),
-        (b"# calls\n{\"phone\":1}", "line 1, column 1: expected value"),
+        (
+            b"# calls\n{\"phone\":1}",
+            "line 1, column 1: expected value",
+        ),
         (b"PK\x03\x04", "workbook"),
         (
             b"\n{\"phone\":\"x\"}",

@@ -20,6 +20,7 @@ pub(crate) struct Band<'r> {
     pub(crate) rows: u64,
     pub(crate) share: f64,
     /// The level of the busiest region over all periods.
+    #[cfg_attr(not(feature = "html"), expect(dead_code))]
     pub(crate) level: usize,
     /// The busiest region's share of each period.
     pub(crate) periods: Vec<f64>,
