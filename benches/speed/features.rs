@@ -161,8 +161,15 @@ fn reversed_strings(table: &mut Table) {
     };
     let values = generate(|rng| Plain { host: host(rng) });
     let keys = data::encoded(&values);
-    let both = [data::encode("rowkey", &values, &keys), data::encode_into("encode_into", &values, &keys)];
-    table.row("bounded string: encode, by value", Target::Within(2.0), both);
+    let both = [
+        data::encode("rowkey", &values, &keys),
+        data::encode_into("encode_into", &values, &keys),
+    ];
+    table.row(
+        "bounded string: encode, by value",
+        Target::Within(2.0),
+        both,
+    );
     compare!(table, "reverse string", Target::None, "plain", Reversed, Plain, { host: host });
     compare!(table, "reverse_domain", Target::None, "plain", Domain, Plain, { host: host });
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hint::black_box;
+use std::io::Write;
 
 use fastrand::Rng;
 use foundationdb_tuple::{Bytes, TuplePack};
@@ -72,6 +73,37 @@ own!(u16, u32, u64, i32, i64 => Self, Self, std::convert::identity);
 own!([u8; 16] => Self, Bytes<'a>, |id: Bytes| id[..].try_into().unwrap());
 own!(String => Cow<'a, str>, Cow<'a, str>, Cow::into_owned);
 
+/// A field through storekey's writer and reader themselves, which inline where its traits may not.
+trait Direct<'k>: Sized {
+    fn write(&self, out: &mut storekey::Writer<impl Write>);
+    fn read(input: &mut storekey::BorrowReader<'k>) -> Self;
+}
+
+macro_rules! direct {
+    ($($type:ty: $write:ident($($lend:tt)*), $read:ident;)*) => {$(
+        impl<'k> Direct<'k> for $type {
+            #[inline(always)]
+            fn write(&self, out: &mut storekey::Writer<impl Write>) {
+                out.$write(self.$($lend)*()).unwrap();
+            }
+            #[inline(always)]
+            fn read(input: &mut storekey::BorrowReader<'k>) -> Self {
+                input.$read().unwrap()
+            }
+        }
+    )*};
+}
+
+direct! {
+    u16: write_u16(plain), read_u16;
+    u32: write_u32(plain), read_u32;
+    u64: write_u64(plain), read_u64;
+    i32: write_i32(plain), read_i32;
+    i64: write_i64(plain), read_i64;
+    [u8; 16]: write_array(plain), read_array;
+    Cow<'k, str>: write_slice(as_bytes), read_str_cow;
+}
+
 /// The targets of one shape.
 struct Targets {
     encode_into: Target,
@@ -127,6 +159,10 @@ macro_rules! shape {
                         })
                     };
                 }
+                macro_rules! direct { ($value:expr, $out:expr) => {{
+                    let mut writer = storekey::Writer::new($out);
+                    $(Direct::write(&$value.$field, &mut writer);)*
+                }} }
                 let all = |encode: fn(&Key) -> Vec<u8>| values.iter().map(encode).collect::<Vec<_>>();
                 let ours = data::encoded(values);
                 let store = all(|value| storekey::encode_vec(plain!(value)).unwrap());
@@ -138,6 +174,8 @@ macro_rules! shape {
                 let has_strings = std::mem::needs_drop::<Owned>();
 
                 let writers = || [
+                    into_slice("storekey", values, &store, |value, buf| filled(buf, #[inline(always)] |out| direct!(value, out))),
+                    into_vec("storekey", values, &store, |value, out| direct!(value, out)),
                     into_slice("storekey", values, &store, |value, buf| filled(buf, |out| storekey::encode(out, plain!(value)).unwrap())),
                     into_vec("storekey", values, &store, |value, out| storekey::encode(out, plain!(value)).unwrap()),
                     into_slice("memcomparable", values, &mem, |value, buf| {
@@ -172,6 +210,12 @@ macro_rules! shape {
                 ];
                 let readers = [
                     data::decode::<Key>("rowkey", &ours, total(values)),
+                    Contender::each("storekey", &store, total(values), |key| {
+                        let mut reader = storekey::BorrowReader::new(key);
+                        let decoded = Key { $($field: Direct::read(&mut reader)),* };
+                        assert!(reader.is_empty());
+                        decoded.digest()
+                    }),
                     decoder!("storekey", store, |key| storekey::decode_borrow::<($(<$owned as Own>::Borrowed<'_>,)*)>(key)),
                     decoder!("foundationdb-tuple", tuple, |key| foundationdb_tuple::unpack::<($(<$owned as Own>::Unpacked<'_>,)*)>(key)),
                     memcomparable(),

@@ -140,7 +140,6 @@ fn own_methods(key: &Key) -> TokenStream {
             quote!({ __LAYOUT.is_infallible() }),
         ),
     };
-    let vis = &key.input.vis;
     let calls = key.fields.iter().enumerate().map(|(index, field)| {
         let (index, codec) = (number(index), codec(field));
         quote!(read_field::<Self, #index, #codec>)
@@ -157,7 +156,7 @@ fn own_methods(key: &Key) -> TokenStream {
         quote! {
             #[doc = #doc]
             #[inline]
-            #vis fn #name<'__k>(__key: &'__k [__rk::u8]) -> __rk::Result<#ty, __rk::DecodeError> {
+            pub fn #name<'__k>(__key: &'__k [__rk::u8]) -> __rk::Result<#ty, __rk::DecodeError> {
                 __rk::#call(__key)
             }
         }
@@ -168,7 +167,7 @@ fn own_methods(key: &Key) -> TokenStream {
         /// The key as an array. It can be called only if the width is fixed and every value encodes.
         #[inline]
         #[must_use]
-        #vis fn to_array(&self) -> [__rk::u8; #len]
+        pub fn to_array(&self) -> [__rk::u8; #len]
         where
             for<'__never> __rk::Flag<#is_infallible>: __rk::Infallible,
         {

@@ -189,7 +189,7 @@ pub fn stages(key: &Key) -> TokenStream {
         let method = |in_turn| {
             quote! {
                 #[inline(always)]
-                #vis fn #ident #signature where #in_turn #bound { #body }
+                pub fn #ident #signature where #in_turn #bound { #body }
             }
         };
         if TAKEN.contains(&name.as_str())

@@ -52,13 +52,26 @@ const fn each(byte: u8) -> u64 {
     u64::from_ne_bytes([byte; 8])
 }
 
+/// A `while` of at most five turns, which cover the widest number. Left to the optimiser, it does not
+/// always unroll, and then nothing in it folds.
+macro_rules! for_each_group {
+    ($more:expr, $turn:block) => {{
+        if $more $turn
+        if $more $turn
+        if $more $turn
+        if $more $turn
+        if $more $turn
+        debug_assert!(!$more, "no number has more than forty digits");
+    }};
+}
+
 /// Fills `out` with the low digits of `value`.
 ///
 /// A group is eight digits, one a byte, with the most significant in the lowest byte.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write(mut value: u128, style: Style, out: &mut [u8]) {
     let mut left = out.len();
-    while left > 0 {
+    for_each_group!(left > 0, {
         let count = left.min(8);
         let group;
         (value, group) = match style.radix {
@@ -83,14 +96,16 @@ pub(crate) fn write(mut value: u128, style: Style, out: &mut [u8]) {
             out[left - count..left].copy_from_slice(&group.to_le_bytes()[8 - count..]);
         }
         left -= count;
-    }
+    });
+    // The last turn's quotient is the digits that do not fit, which the caller has ruled out.
+    let _ = value;
 }
 
 /// Undoes [`write()`]. A value that does not fit in 128 bits is an error.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read(digits: &[u8], style: Style) -> Result<u128, Cause> {
     let (mut value, mut done) = (0_u128, 0);
-    while done < digits.len() {
+    for_each_group!(done < digits.len(), {
         // The short group, if there is one, is the most significant.
         let count = (digits.len() - done - 1) % 8 + 1;
         let zero = spell(complement(0, style), style.radix);
@@ -110,15 +125,15 @@ pub(crate) fn read(digits: &[u8], style: Style) -> Result<u128, Cause> {
             Radix::Hex => value << 32 | u128::from(hex_value(group)),
             // Nineteen digits always fit in one register.
             Radix::Decimal if done + count <= 19 => {
-                u128::from(value as u64 * GROUP + decimal_value(group))
+                u128::from(value as u64 * GROUP + decimal_value(group, count))
             }
             Radix::Decimal => value
                 .checked_mul(u128::from(GROUP))
-                .and_then(|high| high.checked_add(u128::from(decimal_value(group))))
+                .and_then(|high| high.checked_add(u128::from(decimal_value(group, count))))
                 .ok_or(Cause::TOO_LARGE)?,
         };
         done += count;
-    }
+    });
     Ok(value)
 }
 
@@ -210,10 +225,15 @@ fn decimal_group(value: u64, count: usize) -> u64 {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn decimal_value(group: u64) -> u64 {
-    let twos = (group.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (twos.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(1 + (10_000 << 32)) >> 32
+fn decimal_value(group: u64, count: usize) -> u64 {
+    const FIRST_AND_THIRD: u64 = 0xFF_0000_00FF;
+    let pairs = group * 10 + (group >> 8);
+    if count <= 4 {
+        return (pairs >> 32 & 0xFF) * 100 + (pairs >> 48 & 0xFF);
+    }
+    let odd = (pairs & FIRST_AND_THIRD).wrapping_mul(100 + (1_000_000 << 32));
+    let even = (pairs >> 16 & FIRST_AND_THIRD).wrapping_mul(1 + (10_000 << 32));
+    odd.wrapping_add(even) >> 32
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -296,7 +316,7 @@ mod tests {
     #[test]
     fn the_fixed_point_error_never_reaches_a_digit() {
         let edges = (0..100_000).flat_map(|thousands| [thousands * 1_000, thousands * 1_000 + 999]);
-        edges.for_each(|value| assert_eq!(decimal_value(decimal_group(value, 8)), value));
+        edges.for_each(|value| assert_eq!(decimal_value(decimal_group(value, 8), 8), value));
     }
 
     #[test]
