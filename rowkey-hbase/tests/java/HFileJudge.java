@@ -17,6 +17,8 @@ class HFileJudge {
   static final Configuration CONF = HBaseConfiguration.create();
 
   public static void main(String[] files) throws Exception {
+    // The default local file system opens the file again for every read.
+    CONF.set("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
     for (String file : files) {
       Path path = new Path(new File(file).toURI());
       prettyPrint(path);

@@ -133,6 +133,12 @@ impl<K: RowKey, V: Value<K>> Loader<K, V> {
         Self::new(Target::Open(None), Arc::new(destination), codec, options)
     }
 
+    /// `put` for generic code: adds a `(key, value)` pair or a record, whichever the table holds.
+    pub async fn put_row(&mut self, row: &V::Row<'_>) -> Result<()> {
+        self.encode(|out| V::append_key(row, out), V::stored(row))?;
+        self.keep().await
+    }
+
     fn new(
         table: Target,
         destination: Arc<dyn Destination>,

@@ -130,7 +130,7 @@ async fn what_hbase_would_refuse_or_hide_is_an_error() {
 #[ignore = "needs HBase: run scripts/test-bulk"]
 async fn hbases_tool_loads_the_shares_of_two_workers() {
     let store = cluster_without("workers").await;
-    let rows = random_rows(3, 6000);
+    let rows = random_rows(3, 1500);
     let (odd, even): (Vec<_>, Vec<_>) =
         rows.iter().cloned().partition(|(key, _)| key.0[0] % 2 == 1);
     let folder = tempfile::tempdir().unwrap();

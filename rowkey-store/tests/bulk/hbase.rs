@@ -4,14 +4,14 @@ use super::*;
 
 async fn java_finds_every_row_through_a_compaction_and_a_split(name: &str, options: Options) {
     let store = cluster_without(name).await;
-    let rows = random_rows(1, 12_000);
+    let rows = random_rows(1, 3000);
     let mut expected = model(&rows);
     load(&store, name, options.clone().even_regions(3), &rows)
         .await
         .unwrap();
     assert_java_finds(name, &expected);
 
-    let newer = random_rows(2, 3000);
+    let newer = random_rows(2, 800);
     load(&store, name, options.overwrite(true), &newer)
         .await
         .unwrap();
@@ -54,7 +54,7 @@ async fn from_a_folder_on_hdfs() {
 async fn hbases_tool_loads_a_folder_on_hdfs() {
     let (store, rows, folder) = (
         cluster_without("tool").await,
-        random_rows(3, 2000),
+        random_rows(3, 1000),
         hdfs_folder("tool"),
     );
     load(

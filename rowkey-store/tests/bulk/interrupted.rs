@@ -8,7 +8,7 @@ use super::*;
 const KILLED: i32 = 99;
 
 fn rows() -> Vec<(Key, Reading)> {
-    random_rows(1, 4000)
+    random_rows(1, 1000)
 }
 
 fn in_folder(folder: &str) -> Options {

@@ -42,9 +42,12 @@ class BulkJudge {
     for (Result row : table.getScanner(new Scan().setReversed(true))) reversed.add(print(row));
     Collections.reverse(reversed);
     if (!reversed.equals(scanned)) throw new AssertionError("a reversed scan differs");
-    if (!Arrays.stream(table.get(gets)).map(BulkJudge::print).toList().equals(scanned)) {
-      throw new AssertionError("the gets differ");
+    var got = new ArrayList<String>();
+    // The server counts a whole block for each get, and makes a larger batch wait and try again.
+    for (int from = 0; from < gets.size(); from += 200) {
+      for (Result row : table.get(gets.subList(from, Math.min(from + 200, gets.size())))) got.add(print(row));
     }
+    if (!got.equals(scanned)) throw new AssertionError("the gets differ");
     scanned.forEach(out::println);
   }
 
