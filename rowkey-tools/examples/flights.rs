@@ -36,11 +36,23 @@ pub(crate) struct ByFlight {
     time: i64,
 }
 
+/// What `load` stores for each flight.
+#[cfg(feature = "store")]
+#[derive(serde::Serialize, Deserialize)]
+pub(crate) struct Trip {
+    pub(crate) origin: String,
+    pub(crate) dest: Option<String>,
+    pub(crate) dep_delay: Option<i32>,
+}
+
 pub(crate) fn cli() -> Cli {
-    Cli::new()
+    let cli = Cli::new()
         .key::<ByTime>("by_time")
-        .key::<ByOrigin>("by_origin")
-        .key::<ByFlight>("by_flight")
+        .key::<ByOrigin>("by_origin");
+    #[cfg(feature = "store")]
+    return cli.table::<ByFlight, Trip>("by_flight");
+    #[cfg(not(feature = "store"))]
+    cli.key::<ByFlight>("by_flight")
 }
 
 fn main() -> ExitCode {

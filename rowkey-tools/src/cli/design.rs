@@ -15,6 +15,8 @@ pub(super) struct Design {
     /// The columns that a row is read from.
     pub(super) fields: &'static [&'static str],
     append_key: BoxedAppendKey,
+    #[cfg(feature = "store")]
+    pub(super) load: Option<super::load::LoadRows>,
 }
 
 impl Design {
@@ -29,6 +31,8 @@ impl Design {
             layout,
             fields,
             append_key: Box::new(append_key),
+            #[cfg(feature = "store")]
+            load: None,
         }
     }
 
@@ -53,6 +57,11 @@ pub(super) struct Designs(Vec<Design>);
 impl Designs {
     pub(super) fn add(&mut self, design: Design) {
         self.0.push(design);
+    }
+
+    #[cfg(feature = "store")]
+    pub(super) fn last_mut(&mut self) -> &mut Design {
+        self.0.last_mut().expect("a key type was just registered")
     }
 
     pub(super) fn names(&self) -> String {

@@ -7,6 +7,8 @@ mod design;
 mod encode;
 mod explain;
 mod hotspots;
+#[cfg(feature = "store")]
+mod load;
 mod output;
 mod pasted;
 mod plan;
@@ -78,6 +80,9 @@ enum Command {
     /// Create the table that `plan` describes
     #[cfg(feature = "store")]
     Create(create::Create),
+    /// Fill a table from rows in any order, by bulk load
+    #[cfg(feature = "store")]
+    Load(load::Load),
     /// Show a live table's regions
     #[cfg(feature = "store")]
     Regions(regions::Regions),
@@ -192,6 +197,8 @@ impl Cli {
             Command::Plan(command) => command.run(designs, out),
             #[cfg(feature = "store")]
             Command::Create(command) => command.run(designs, out),
+            #[cfg(feature = "store")]
+            Command::Load(command) => command.run(designs, out),
             #[cfg(feature = "store")]
             Command::Regions(command) => command.run(designs, out),
         }
