@@ -63,9 +63,6 @@ fn impls(
     let decoded = with_lifetime(key_type, "__k");
     let constructor = value(&key.attrs.key).unwrap_or(&key.input.ident);
     let indices: Vec<_> = (0..key.fields.len()).map(number).collect();
-    let values: Vec<_> = (0..key.fields.len())
-        .map(|index| format_ident!("__value{index}"))
-        .collect();
     let members: Vec<_> = key.fields.iter().map(|field| &field.member).collect();
     let codecs: Vec<_> = key.fields.iter().map(codec).collect();
     let bucket: Vec<_> = key.bucket.iter().map(|bucket| &bucket.member).collect();
@@ -102,8 +99,7 @@ fn impls(
 
             #[inline(always)]
             fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, Self>) -> __rk::Option<#decoded> {
-                #(let __rk::Some(#values) = __rk::Decoder::field::<#indices, #codecs>(__fields) else { return __rk::None };)*
-                __rk::Some(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: #values),* })
+                __rk::Some(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: __rk::Decoder::field::<#indices, #codecs>(__fields)?),* })
             }
 
             #(
