@@ -1,4 +1,4 @@
-//! HBase's Java client reads what we wrote, and we read what it wrote.
+//! Tables that are shared with other programs. HBase's Java client reads what we wrote, and we read what it wrote.
 
 #![cfg(feature = "hbase")]
 
@@ -169,4 +169,75 @@ fn we_adopt_and_read_a_table_that_java_wrote() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs HBase: run scripts/test-hbase"]
+fn a_salt_that_fits_the_known_row_by_chance_is_not_adopted() {
+    #[derive(RowKey)]
+    #[rowkey(salt(buckets = 2))]
+    struct Salted(u16);
+
+    let store = store_without("other_hash");
+    let in_first_bucket = |n: &u16| Salted(*n).encode().unwrap()[0] == 0;
+    rowkey_store::blocking::wait(async {
+        let table = rowkey_hbase::Client::connect(&cluster("url", &[]))
+            .await?
+            .table("other_hash")?;
+        let families = [("f".to_owned(), Default::default())].into();
+        table
+            .create(
+                &rowkey_hbase::Descriptor {
+                    families,
+                    ..Default::default()
+                },
+                &[b"\x01"],
+            )
+            .await?;
+        let mut mutations = rowkey_hbase::Mutations::default();
+        for n in 0..50 {
+            let cell = rowkey_hbase::Change {
+                family: b"f",
+                qualifier: b"q",
+                value: Some(b""),
+            };
+            mutations.put(&[0, 0, n], 1, [cell])?;
+        }
+        table.write(&mutations).await
+    })
+    .unwrap();
+    let known = (Salted((0..50).find(in_first_bucket).unwrap()), ());
+    let error = store
+        .adopt_table::<Salted, ()>("other_hash", &Schema::of::<Salted>(), &known)
+        .unwrap_err();
+    assert!(error.to_string().contains("the salt is not"), "{error}");
+}
+
+#[test]
+#[ignore = "needs HBase: run scripts/test-hbase"]
+fn a_cell_past_the_limit_is_refused_at_its_own_put() {
+    let schema = Schema::of::<Reading>()
+        .family(Family::new("d"))
+        .family(Family::new("x"));
+    let table: Table<Reading, Measured> = store_without("large")
+        .create_table("large", &schema)
+        .unwrap();
+    let ((key, small), (other_key, other)) = (by_java(1), by_java(2));
+    let mut writer = table.writer();
+    writer.put(&key, &small).unwrap();
+    let error = writer
+        .put(
+            &other_key,
+            &Measured {
+                note: Some("x".repeat(10 << 20)),
+                ..other
+            },
+        )
+        .unwrap_err();
+    assert!(error.to_string().contains("over HBase's limit"), "{error}");
+    writer.flush().unwrap();
+    assert_eq!(
+        table.get_many([key, other_key]).unwrap(),
+        [Some(small), None]
+    );
 }

@@ -39,10 +39,10 @@ impl Pace {
 
     fn want(&self, previous: Option<Want>) -> Want {
         let bytes = (SCAN_BYTES / self.lanes).min(CHUNK_BYTES);
-        // A page rarely takes more than twice its fair share from a bucket, and a server pays for every row it sends.
+        // A page rarely takes much more than twice its share from a bucket, and a server pays for every row it sends.
         let share = (self.remaining / self.lanes)
             .saturating_mul(2)
-            .saturating_add(2);
+            .saturating_add(4);
         let rows = match previous {
             None if self.is_short() => share,
             None => FIRST_CHUNK_ROWS,

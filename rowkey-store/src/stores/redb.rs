@@ -1,11 +1,13 @@
 //! Each table is a redb table of the same name, from keys to packed cells. One more table lists them.
 
+use std::collections::HashMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use redb::{
     Database, ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition, TableError,
-    TableHandle,
+    TableHandle, WriteTransaction,
 };
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +28,23 @@ struct Entry {
     splits: Vec<Vec<u8>>,
 }
 
-pub(crate) struct RedbStore(Arc<Database>);
+pub(crate) struct RedbStore(Arc<File>);
+
+type Snapshot = ReadOnlyTable<Bytes, Bytes>;
+
+struct File {
+    /// Each table as of the last commit. Opening one costs as much as a get, and only this process can commit.
+    snapshots: Mutex<HashMap<String, Arc<Snapshot>>>,
+    database: Database,
+}
+
+impl File {
+    fn commit(&self, transaction: WriteTransaction) -> Result<()> {
+        let outcome = transaction.commit();
+        self.snapshots.lock().clear();
+        outcome.map_err(Error::store)
+    }
+}
 
 pub(crate) struct RedbTable {
     pub file: Arc<TableFile>,
@@ -35,7 +53,7 @@ pub(crate) struct RedbTable {
 }
 
 pub(crate) struct TableFile {
-    database: Arc<Database>,
+    file: Arc<File>,
     name: String,
     /// The catalog's entry when the table was opened.
     entry: String,
@@ -57,7 +75,11 @@ impl RedbStore {
             Database::create(&path)
                 .map_err(|e| Error::store(format!("cannot open `redb:{path}`: {e}")))
         };
-        Ok(Self(Arc::new(off_thread(open).await?)))
+        let database = off_thread(open).await?;
+        Ok(Self(Arc::new(File {
+            snapshots: Mutex::default(),
+            database,
+        })))
     }
 }
 
@@ -86,9 +108,9 @@ impl RawStore for RedbStore {
             encoding,
             splits: splits.iter().map(|point| point.to_vec()).collect(),
         };
-        let (database, name) = (self.0.clone(), name.to_owned());
+        let (file, name) = (self.0.clone(), name.to_owned());
         off_thread(move || {
-            let transaction = database.begin_write().map_err(Error::store)?;
+            let transaction = file.database.begin_write().map_err(Error::store)?;
             if transaction
                 .list_tables()
                 .map_err(Error::store)?
@@ -105,13 +127,13 @@ impl RawStore for RedbStore {
             transaction
                 .open_table(rows_of(&name))
                 .map_err(Error::store)?;
-            transaction.commit().map_err(Error::store)
+            file.commit(transaction)
         })
         .await
     }
 
     async fn open_table(&self, name: &str) -> Result<Arc<dyn RawTable>> {
-        let transaction = self.0.begin_read().map_err(Error::store)?;
+        let transaction = self.0.database.begin_read().map_err(Error::store)?;
         let catalog = transaction
             .open_table(CATALOG)
             .map_err(|e| table_error(e, name))?;
@@ -125,7 +147,7 @@ impl RawStore for RedbStore {
             splits,
         } = serde_json::from_str(entry.value()).map_err(Error::store)?;
         let file = TableFile {
-            database: self.0.clone(),
+            file: self.0.clone(),
             name: name.to_owned(),
             entry: entry.value().to_owned(),
         };
@@ -137,9 +159,9 @@ impl RawStore for RedbStore {
     }
 
     async fn drop_table(&self, name: &str) -> Result<()> {
-        let (database, name) = (self.0.clone(), name.to_owned());
+        let (file, name) = (self.0.clone(), name.to_owned());
         off_thread(move || {
-            let transaction = database.begin_write().map_err(Error::store)?;
+            let transaction = file.database.begin_write().map_err(Error::store)?;
             if transaction
                 .open_table(CATALOG)
                 .map_err(Error::store)?
@@ -152,7 +174,7 @@ impl RawStore for RedbStore {
             transaction
                 .delete_table(rows_of(&name))
                 .map_err(Error::store)?;
-            transaction.commit().map_err(Error::store)
+            file.commit(transaction)
         })
         .await
     }
@@ -170,11 +192,17 @@ fn table_error(error: TableError, name: &str) -> Error {
 }
 
 impl TableFile {
-    fn snapshot(&self) -> Result<ReadOnlyTable<Bytes, Bytes>> {
-        let transaction = self.database.begin_read().map_err(Error::store)?;
-        transaction
-            .open_table(rows_of(&self.name))
-            .map_err(|e| table_error(e, &self.name))
+    fn snapshot(&self) -> Result<Arc<Snapshot>> {
+        // Held throughout, or a snapshot from before a commit could be kept after it.
+        let mut snapshots = self.file.snapshots.lock();
+        if let Some(snapshot) = snapshots.get(&self.name) {
+            return Ok(snapshot.clone());
+        }
+        let transaction = self.file.database.begin_read().map_err(Error::store)?;
+        let table = transaction.open_table(rows_of(&self.name));
+        let snapshot = Arc::new(table.map_err(|e| table_error(e, &self.name))?);
+        snapshots.insert(self.name.clone(), snapshot.clone());
+        Ok(snapshot)
     }
 
     fn write(&self, rows: &Rows) -> Result<()> {
@@ -191,7 +219,7 @@ impl TableFile {
         &self,
         change: impl FnOnce(&mut redb::Table<'_, Bytes, Bytes>) -> Result<()>,
     ) -> Result<()> {
-        let transaction = self.database.begin_write().map_err(Error::store)?;
+        let transaction = self.file.database.begin_write().map_err(Error::store)?;
         {
             // Opening a table to write would bring a dropped one back.
             let catalog = transaction.open_table(CATALOG).map_err(Error::store)?;
@@ -207,7 +235,7 @@ impl TableFile {
                 .map_err(Error::store)?;
             change(&mut table)?;
         }
-        transaction.commit().map_err(Error::store)
+        self.file.commit(transaction)
     }
 }
 
@@ -289,6 +317,7 @@ impl RawTable for RedbTable {
             file: self.file.clone(),
             range,
             entries: None,
+            chunk_rows: 3,
             done: false,
         })
     }
@@ -298,6 +327,7 @@ struct Reader {
     file: Arc<TableFile>,
     range: RangeScan,
     entries: Option<redb::OwnedRange<Bytes, Bytes>>,
+    chunk_rows: usize,
     done: bool,
 }
 
@@ -323,8 +353,9 @@ impl RangeReader for Reader {
                 )
             }
         };
-        // Larger reads gain nothing here, and would leave the CPU's cache before they are merged.
-        let most = want.rows.min(256);
+        // Another read is cheap here, so a page need not read ahead, and a long scan's chunks stay in the CPU's cache.
+        let most = want.rows.min(self.chunk_rows);
+        self.chunk_rows = (self.chunk_rows * 3).min(256);
         let mut rows = Rows::with_capacity(most, most * 64);
         while rows.len() < most && rows.byte_len() <= want.bytes {
             let Some(entry) = (if self.range.backwards {

@@ -41,6 +41,9 @@ pub async fn tables_are_created_once_and_dropped(store: Store) {
     assert!(regions.is_sorted_by(|a, b| a.end.as_ref() == Some(&b.start)));
 
     store.drop_table("lifecycle").await.unwrap();
+    let mut writer = table.writer();
+    writer.put(&id(2), &note(2, None)).await.unwrap();
+    assert!(matches!(writer.flush().await, Err(Error::TableNotFound(_))));
     assert!(matches!(
         table.put(&id(1), &note(1, None)).await,
         Err(Error::TableNotFound(_))
@@ -60,6 +63,9 @@ pub async fn tables_are_created_once_and_dropped(store: Store) {
 
     let table: Table<Id, Note> = store.create_table("lifecycle", &schema).await.unwrap();
     assert_eq!(table.get(&id(1)).await.unwrap(), None);
+    // A writer keeps a batch that failed.
+    writer.flush().await.unwrap();
+    assert_eq!(table.get(&id(2)).await.unwrap(), Some(note(2, None)));
 }
 
 pub async fn another_layout_or_encoding_is_refused(store: Store) {
