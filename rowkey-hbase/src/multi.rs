@@ -82,7 +82,10 @@ impl Table {
         let mut failure = None;
         while let Some(outcomes) = replies.next().await {
             let mut note = |error: Error| match error.is_transient() {
-                true => Ok(failure = Some(error)),
+                true => {
+                    failure = Some(error);
+                    Ok(())
+                }
                 false => Err(error),
             };
             match outcomes {
