@@ -91,7 +91,7 @@ async fn killed_with_a_local_folder() {
 async fn killed_with_a_folder_on_hdfs() {
     a_second_attempt_undoes_no_newer_write(
         "killed_with_a_folder_on_hdfs",
-        "killed",
+        "killed_on_hdfs",
         &hdfs_folder("killed"),
     )
     .await;

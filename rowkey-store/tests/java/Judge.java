@@ -99,6 +99,16 @@ class Judge {
     admin.flush(table);
     admin.majorCompact(table);
     do Thread.sleep(200);
-    while (admin.getLastMajorCompactionTimestamp(table) == 0 || admin.getCompactionState(table) != CompactionState.NONE);
+    while (!isCompacted(table) || admin.getCompactionState(table) != CompactionState.NONE);
+  }
+
+  /** An empty region has nothing to compact, and so never a time of compaction. */
+  static boolean isCompacted(TableName table) throws IOException {
+    for (var server : admin.getRegionServers()) {
+      for (var region : admin.getRegionMetrics(server, table)) {
+        if (region.getStoreFileCount() > 0 && region.getLastMajorCompactionTimestamp() == 0) return false;
+      }
+    }
+    return true;
   }
 }
