@@ -182,7 +182,9 @@ impl<T: Numeric, A: Attrs> Codec<T> for Builtin<A> {
         let shared = Number::<T, A>::PLAN.lossy
             || matches!(value, Logical::Moment(moment) if moment.is_leap());
         Number::<T, A>::write_header(out)?;
-        match Number::<T, A>::storable(if shared { value.inside(edge) } else { value }) {
+        let ticks = Number::<T, A>::storable(if shared { value.inside(edge) } else { value });
+        // The step inside can leave even a type whose every value is stored.
+        match ticks.and_then(|ticks| Number::<T, A>::check(ticks, Number::<T, A>::PLAN.max)) {
             Ok(ticks) => Number::<T, A>::write(ticks, out)
                 .map(|()| if shared { edge.outside() } else { Place::At }),
             Err(cause) => Place::clamping(Err(cause)),
