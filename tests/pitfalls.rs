@@ -384,3 +384,12 @@ fn a_cut_off_boundary_can_be_read() {
         "{shown}"
     );
 }
+
+#[test]
+fn padding_does_not_pass_for_the_end_of_a_prefix() {
+    #[derive(RowKey, Debug, PartialEq)]
+    struct Key(#[rowkey(width = 4, pad = b' ')] String);
+    let rows = ["ab", "ab c", "abc"].map(|text| Key(text.into()));
+    let scan = Key::scan().field_0_starts_with("ab ");
+    assert_eq!(select(scan, &rows), rows[1..2]);
+}

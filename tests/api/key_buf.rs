@@ -90,3 +90,15 @@ fn a_leap_second_is_refused_and_still_bounds_a_scan() {
     assert_eq!(found(Key::scan().field_0_in(..=leap)), [true, false]);
     assert_eq!(found(Key::scan().field_0_in(leap..)), [false, true]);
 }
+
+#[test]
+fn an_excluded_bound_at_a_types_limit_does_not_wrap() {
+    use std::ops::Bound::{Excluded, Unbounded};
+    use std::time::Duration;
+
+    #[derive(RowKey)]
+    struct Key(#[rowkey(unit = seconds)] Duration);
+    let above = Key::scan().field_0_in((Excluded(Duration::MAX), Unbounded));
+    assert_eq!(above.ranges().count(), 0);
+    assert_eq!(Key::scan().field_0_in(..Duration::ZERO).ranges().count(), 0);
+}

@@ -1,0 +1,89 @@
+//! What a scan asks for, as a filter on values.
+
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
+
+use super::schema::{Field, Type};
+use super::value::Value;
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Equals(Value),
+    AnyOf(Vec<Value>),
+    In(Bound<Value>, Bound<Value>),
+    StartsWith(Vec<u8>),
+    EndsWith(Vec<u8>),
+    Under(String),
+}
+
+impl Condition {
+    pub fn pinned(&self) -> Option<&[Value]> {
+        match self {
+            Self::Equals(value) => Some(std::slice::from_ref(value)),
+            Self::AnyOf(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    pub fn is_inverted(&self) -> bool {
+        match self {
+            Self::In(Included(low), Included(high)) => low > high,
+            Self::In(Included(low) | Excluded(low), Included(high) | Excluded(high)) => low >= high,
+            _ => false,
+        }
+    }
+
+    /// Whether some value that meets the condition is stored as `stored` is.
+    pub fn matches(&self, field: &Field, stored: &Value) -> bool {
+        match (self, stored) {
+            (Self::Equals(_) | Self::AnyOf(_), _) => self
+                .pinned()
+                .unwrap()
+                .iter()
+                .any(|value| field.floored(value) == *stored),
+            (Self::In(low, high), Value::Int(_)) if field.tick().is_some() => {
+                times(field, low, high).is_some_and(|(first, last)| {
+                    (field.floored(&Value::Int(first))..=field.floored(&Value::Int(last)))
+                        .contains(stored)
+                })
+            }
+            (Self::In(low, high), _) => (low.as_ref(), high.as_ref()).contains(stored),
+            (_, Value::Null) => false,
+            (Self::StartsWith(start), _) => spelled(field, stored).starts_with(start),
+            (Self::EndsWith(end), _) => spelled(field, stored).ends_with(end),
+            (Self::Under(domain), _) => {
+                let host = stored.text().unwrap();
+                domain.is_empty() || host == domain || host.ends_with(&format!(".{domain}"))
+            }
+        }
+    }
+}
+
+/// The first and the last time between two bounds, if there is any.
+pub fn times(field: &Field, low: &Bound<Value>, high: &Bound<Value>) -> Option<(i128, i128)> {
+    let Type::Number(kind) = field.kind.content() else {
+        return None;
+    };
+    let first = match low {
+        Included(Value::Int(time)) => *time,
+        Excluded(Value::Int(time)) => time + 1,
+        _ => kind.min,
+    };
+    let last = match high {
+        Included(time) => time.number()?,
+        Excluded(time) => time.number::<i128>()? - 1,
+        Unbounded => kind.max as i128,
+    };
+    (first <= last).then_some((first, last))
+}
+
+/// What an affix is matched against: a string's bytes, or a number's padded digits.
+pub fn spelled(field: &Field, value: &Value) -> Vec<u8> {
+    let width = field.attrs.number("width").unwrap_or(0);
+    match (value.bytes(), value.number::<u128>()) {
+        (Some(bytes), _) => bytes.into(),
+        (_, Some(number)) if field.attrs.has("hex") => format!("{number:0width$x}").into(),
+        (_, Some(number)) => format!("{number:0width$}").into(),
+        _ => Vec::new(),
+    }
+}
