@@ -131,9 +131,19 @@ impl Rows {
 
     /// The rows' indices in key order. Those of one key keep their order.
     pub fn key_order(&self) -> Vec<usize> {
-        let mut keys: Vec<_> = self.iter().map(|row| row.key).zip(0..).collect();
-        keys.sort_by_key(|&(key, _)| key);
-        keys.into_iter().map(|(_, index)| index).collect()
+        // Sorting by a copy of each key's head spares most comparisons a cache miss.
+        let head = |row: Row<'_>| {
+            let mut head = [0; 16];
+            let len = row.key.len().min(head.len());
+            head[..len].copy_from_slice(&row.key[..len]);
+            u128::from_be_bytes(head)
+        };
+        let mut heads: Vec<(u128, usize)> = self.iter().map(head).zip(0..).collect();
+        heads.sort_unstable_by_key(|&(head, _)| head);
+        for tied in heads.chunk_by_mut(|a, b| a.0 == b.0) {
+            tied.sort_unstable_by_key(|&(_, index)| (self.row(index).key, index));
+        }
+        heads.into_iter().map(|(_, index)| index).collect()
     }
 
     #[inline]
@@ -203,4 +213,22 @@ fn take_len(bytes: &mut &[u8]) -> Option<usize> {
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn key_order_is_a_stable_sort() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut rows = Rows::default();
+        for _ in 0..2000 {
+            let len = random.usize(1..20);
+            rows.push_key(&Vec::from_iter((0..len).map(|_| random.u8(..8) / 7)));
+        }
+        let mut expected: Vec<usize> = (0..rows.len()).collect();
+        expected.sort_by_key(|&index| rows.row(index).key);
+        assert_eq!(rows.key_order(), expected);
+    }
 }
