@@ -21,3 +21,7 @@ mod sort;
 pub use loader::Loader;
 pub use options::Options;
 pub use report::{Progress, Report, Unfinished};
+
+#[cfg(all(doctest, feature = "hbase", feature = "redb"))]
+#[doc = include_str!("../../docs/bulk-load.md")]
+struct Manual;
