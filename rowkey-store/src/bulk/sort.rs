@@ -18,6 +18,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 
 use batch::Batch;
 pub(super) use merge::Merge;
+#[cfg(feature = "redb")]
 pub(super) use run::Record;
 use run::{READ_SIZE, Run, RunWriter, Scratch};
 
