@@ -66,7 +66,7 @@ macro_rules! digests {
     )*};
 }
 
-digests!(u8, u16, u32, u64, i32, i64 => |number| *number as u64);
+digests!(u8, u16, u32, u64, i32, i64 => |number| i128::from(*number) as u64);
 digests!([u8; 16] => |id| (u128::from_le_bytes(*id) >> 32) as u64);
 digests!(foundationdb_tuple::Bytes<'_> => |id| <[u8; 16]>::try_from(&id[..]).unwrap().digest());
 digests!([u8], Vec<u8> => |bytes| bytes.len() as u64 + u64::from(*bytes.last().unwrap_or(&0)));
