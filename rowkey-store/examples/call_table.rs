@@ -37,7 +37,9 @@ const PAGE_SIZE: usize = 20;
 async fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [url, file] = &arguments[..] else {
-        eprintln!("usage: call_table URL FILE.csv\nURL is redb:PATH or hbase://host:port");
+        eprintln!(
+            "usage: call_table URL FILE.csv\nURL is redb:PATH, hbase://host:port or bigtable://project/instance"
+        );
         return ExitCode::from(2);
     };
     match run(url, file).await {

@@ -180,6 +180,8 @@ impl RawStore for RedbStore {
     }
 }
 
+const GATHERED_ROWS: usize = 256;
+
 fn rows_of(name: &str) -> TableDefinition<'_, Bytes, Bytes> {
     TableDefinition::new(name)
 }
@@ -207,8 +209,15 @@ impl TableFile {
 
     fn write(&self, rows: &Rows) -> Result<()> {
         self.edit(|table| {
-            for index in rows.key_order() {
-                apply(table, rows.row(index)).map_err(Error::store)?;
+            for indices in rows.key_order().chunks(GATHERED_ROWS) {
+                // Gathered in one loop, the rows' cache misses overlap. Between inserts, each would be waited for.
+                let mut gathered = Rows::with_capacity(indices.len(), indices.len() * 64);
+                indices
+                    .iter()
+                    .for_each(|index| gathered.push(rows.row(*index)));
+                (0..gathered.len())
+                    .try_for_each(|index| apply(table, gathered.row(index)))
+                    .map_err(Error::store)?;
             }
             Ok(())
         })
@@ -317,7 +326,7 @@ impl RawTable for RedbTable {
             file: self.file.clone(),
             range,
             entries: None,
-            chunk_rows: 3,
+            chunk_rows: 2,
             done: false,
         })
     }
