@@ -30,13 +30,23 @@ impl<'k, K: RowKey> Decoder<'k, K> {
             salt: 0,
             error: None,
         };
-        decoder.step(&"prefix", |input| input.literal(Head::<K>::PREFIX))?;
+        decoder.step(
+            &"prefix",
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| input.literal(Head::<K>::PREFIX),
+        )?;
         if let Some(salt) = Head::<K>::SALT {
-            decoder.salt = decoder.step(Head::<K>::SALT_NAME, |input| {
-                salt.read(input.take(salt.width)?)
-            })?;
+            decoder.salt = decoder.step(
+                Head::<K>::SALT_NAME,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |input| salt.read(input.take(salt.width)?),
+            )?;
         }
-        decoder.step(Head::<K>::SALT_NAME, |input| input.literal(Head::<K>::LEAD))?;
+        decoder.step(
+            Head::<K>::SALT_NAME,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| input.literal(Head::<K>::LEAD),
+        )?;
         Ok(decoder)
     }
 
@@ -82,7 +92,11 @@ impl<'k, K: RowKey> Decoder<'k, K> {
             offset,
             cause,
         })?;
-        self.step(field, |input| input.literal(At::<K, I>::SPEC.after))?;
+        self.step(
+            field,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| input.literal(At::<K, I>::SPEC.after),
+        )?;
         Ok(value)
     }
 

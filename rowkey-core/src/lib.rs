@@ -1,7 +1,8 @@
 //! The codecs, salts, scans and splits behind `rowkey`, which re-exports all of it. Depend on that crate.
 
 // Hot paths force inlining so that a field's attributes fold away, but only in optimised builds: without
-// the folding, it makes a user's debug build seven times slower.
+// the folding, it makes a user's debug build seven times slower. Their closures need it too, or a
+// key that is used in several places gets one shared copy, in which nothing is constant.
 #![no_std]
 
 extern crate alloc;

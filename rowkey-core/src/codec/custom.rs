@@ -73,10 +73,7 @@ impl<C: Codec<T> + 'static, T: 'static> Field for With<C, T> {
     #[inline]
     fn encode<A: Attrs>(value: &T, out: &mut Writer<'_>) -> Result<(), Cause> {
         if C::FORM.is_framed() {
-            return with_written(
-                |bare| C::encode(value, bare),
-                |bare, ()| Strings::<Self, A>::encode(bare, out),
-            );
+            return Strings::<Self, A>::encode_with(out, |out| C::encode(value, out));
         }
         let start = out.position();
         C::encode(value, out)?;

@@ -91,7 +91,8 @@ impl<T: Field> Field for Option<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<A: Attrs>(view: Self::View<'_>, out: &mut Writer<'_>) -> Result<(), Cause> {
         write_tag::<T, A>(view.is_some(), out)?;
-        view.map_or(Ok(()), |view| T::encode::<A>(view, out))
+        let Some(view) = view else { return Ok(()) };
+        T::encode::<A>(view, out)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

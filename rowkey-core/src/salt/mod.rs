@@ -195,9 +195,10 @@ pub(crate) fn feed_period<K: RowKey>(
         },
         text,
     );
-    Head::<K>::SALT.map_or(Ok(()), |salt| {
-        hasher.feed(&salt, text, Logical::Bytes(text))
-    })
+    let Some(salt) = Head::<K>::SALT else {
+        return Ok(());
+    };
+    hasher.feed(&salt, text, Logical::Bytes(text))
 }
 
 /// The salt of `key`, once `hasher` has had every field that `by` names.

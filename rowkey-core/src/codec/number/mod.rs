@@ -162,9 +162,8 @@ impl<T: Numeric, A: Attrs> Codec<T> for Builtin<A> {
     fn decode(input: &mut Reader<'_>) -> Result<T, Cause> {
         let plan = &Number::<T, A>::PLAN;
         let ticks = Number::<T, A>::check(Number::<T, A>::read(input)?, plan.max)?;
-        if plan
-            .flooring
-            .is_some_and(|clock| clock.floor(ticks as i128) != Some(ticks as i128))
+        if let Some(clock) = plan.flooring
+            && clock.floor(ticks as i128) != Some(ticks as i128)
         {
             return Err(Cause::INVALID);
         }

@@ -19,17 +19,53 @@ impl<T: Field, A: Attrs> Strings<T, A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn encode(value: &[u8], out: &mut Writer<'_>) -> Result<(), Cause> {
-        let plan = &Self::PLAN;
         Self::check_content(value)?;
-        if matches!(plan.frame, Frame::Fixed { width, pad: None } if value.len() != width) {
-            return Err(Cause::WRONG_LENGTH);
+        Self::check_len(value.len())?;
+        let start = Self::write_start(value, !Self::PLAN.borrowed, out)?;
+        Self::close(start, value.len(), out)
+    }
+
+    /// Frames what `write` writes, where it lies, so that a user's codec needs no scratch.
+    #[inline]
+    pub fn encode_with(
+        out: &mut Writer<'_>,
+        write: impl FnOnce(&mut Writer<'_>) -> Result<(), Cause>,
+    ) -> Result<(), Cause> {
+        let start = out.position();
+        if let Err(cause) = write(out) {
+            let overran = if cause == Cause::NO_ROOM {
+                out.onward(start).len() + 1
+            } else {
+                0
+            };
+            return Self::check_fit(overran).and(Err(cause));
         }
-        Self::check_fit(value.len())?;
-        let start = Self::write_start(value, !plan.borrowed, out)?;
+        let bare = out.since(start);
+        let (len, has_special) = (bare.len(), simd::contains(bare, Self::PLAN.special));
+        Self::check_len(len)?;
+        bare.iter_mut().for_each(|byte| *byte ^= Self::PLAN.flip);
+        if has_special {
+            Self::escape(start, true, out, |buf| {
+                escape::expand_in_place(buf, len, Self::PLAN.flip)
+            })?;
+        }
+        Self::close(start, len, out)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close(start: usize, len: usize, out: &mut Writer<'_>) -> Result<(), Cause> {
         if Self::ends_in_pad(start, out) {
             return Err(Cause::ENDS_IN_PAD);
         }
-        Self::write_end(value.len(), out)
+        Self::write_end(len, out)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn check_len(len: usize) -> Result<(), Cause> {
+        match Self::PLAN.frame {
+            Frame::Fixed { width, pad: None } if len != width => Err(Cause::WRONG_LENGTH),
+            _ => Self::check_fit(len),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -59,20 +95,35 @@ impl<T: Field, A: Attrs> Strings<T, A> {
         } else {
             simd::copy(value, target, plan.flip, plan.special)
         };
-        match plan.frame {
-            _ if !has_special => {}
-            Frame::Escaped if may_escape => {
-                let len = match plan.reorders() {
-                    true => escape::expand_in_place(out.onward(start), value.len(), plan.flip),
-                    false => escape::expand(value, out.onward(start), plan.flip),
-                };
-                out.rewind(start + len.ok_or(Cause::NO_ROOM)?);
-            }
-            Frame::Escaped => return Err(Cause::NEEDS_ESCAPE),
-            Frame::Fixed { .. } => return Err(Cause::BELOW_PAD),
-            _ => return Err(Cause::HOLDS_DELIMITER),
+        if has_special {
+            Self::escape(start, may_escape, out, move |buf| {
+                match Self::PLAN.reorders() {
+                    true => escape::expand_in_place(buf, value.len(), Self::PLAN.flip),
+                    false => escape::expand(value, buf, Self::PLAN.flip),
+                }
+            })?;
         }
         Ok(start)
+    }
+
+    /// Deals with a value at `start` that holds a special byte: escapes it with `expand`, or refuses it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn escape(
+        start: usize,
+        may_escape: bool,
+        out: &mut Writer<'_>,
+        expand: impl FnOnce(&mut [u8]) -> Option<usize>,
+    ) -> Result<(), Cause> {
+        match Self::PLAN.frame {
+            Frame::Escaped if may_escape => {
+                let len = expand(out.onward(start)).ok_or(Cause::NO_ROOM)?;
+                out.rewind(start + len);
+                Ok(())
+            }
+            Frame::Escaped => Err(Cause::NEEDS_ESCAPE),
+            Frame::Fixed { .. } => Err(Cause::BELOW_PAD),
+            _ => Err(Cause::HOLDS_DELIMITER),
+        }
     }
 
     #[inline]
