@@ -111,7 +111,7 @@ impl Table {
 impl Client {
     async fn call_master<R: Message + Default>(
         &self,
-        method: &str,
+        method: &'static str,
         request: &impl Message,
     ) -> Result<R> {
         let mut retry = self.retry();
@@ -132,7 +132,7 @@ impl Client {
         }
     }
 
-    async fn run_procedure(&self, method: &str, request: &impl Message) -> Result<()> {
+    async fn run_procedure(&self, method: &'static str, request: &impl Message) -> Result<()> {
         const RUNNING: i32 = 1;
         const FINISHED: i32 = 2;
         let procedure: proto::Procedure = self.call_master(method, request).await?;

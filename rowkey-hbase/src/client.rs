@@ -37,13 +37,22 @@ impl Client {
         if config.servers.is_empty() {
             return Err(Error::Invalid("no HBase server was given".to_owned()));
         }
-        let client = Self(Arc::new(Inner {
+        let client = Self::new(config);
+        client.ask_registry::<proto::Empty>("GetClusterId").await?;
+        Ok(client)
+    }
+
+    fn new(config: Config) -> Self {
+        Self(Arc::new(Inner {
             config,
             connections: Mutex::default(),
             tables: Mutex::default(),
-        }));
-        client.ask_registry::<proto::Empty>("GetClusterId").await?;
-        Ok(client)
+        }))
+    }
+
+    /// Another client of the same cluster that shares nothing with this one, for use on another runtime.
+    pub fn fork(&self) -> Self {
+        Self::new(self.config().clone())
     }
 
     /// The settings that this client was made with.
@@ -97,7 +106,7 @@ impl Client {
         &self,
         server: &str,
         service: Service,
-        method: &str,
+        method: &'static str,
         request: &impl Message,
     ) -> Result<R> {
         let connection = self.connection(server, service).await?;
@@ -107,7 +116,10 @@ impl Client {
             .decode()
     }
 
-    pub(crate) async fn ask_registry<R: Message + Default>(&self, method: &str) -> Result<R> {
+    pub(crate) async fn ask_registry<R: Message + Default>(
+        &self,
+        method: &'static str,
+    ) -> Result<R> {
         let limit = CONNECT_TIMEOUT.min(self.config().call_timeout());
         let attempts = self.config().servers.iter().map(|server| {
             Box::pin(async move {

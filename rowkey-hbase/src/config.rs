@@ -21,6 +21,11 @@ impl Config {
     pub(crate) fn call_timeout(&self) -> Duration {
         (self.deadline / 2).min(Duration::from_secs(60))
     }
+
+    /// The same for a write that must not be repeated. Only its reply tells for certain what became of it.
+    pub(crate) fn write_timeout(&self) -> Duration {
+        self.call_timeout().max(Duration::from_secs(15))
+    }
 }
 
 impl FromStr for Config {

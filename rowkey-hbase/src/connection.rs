@@ -11,32 +11,58 @@ use prost::Message;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader, BufWriter};
 use tokio::net::TcpStream;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::task::AbortHandle;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::frame::{self, MAX_REPLY_LEN, Reply, Service};
 use crate::{Error, Result};
 
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How many bytes may wait for the socket. Callers beyond that wait themselves, and hold nothing once cancelled.
+const OUTBOX_BYTES: usize = 8 << 20;
+/// What a call costs in the outbox beside its frame.
+const CALL_OVERHEAD: usize = 512;
 
 pub(crate) struct Connection {
     calls: Arc<Calls>,
-    outbox: mpsc::UnboundedSender<Vec<u8>>,
+    outbox: mpsc::UnboundedSender<Outgoing>,
     next_id: AtomicU32,
-    tasks: [AbortHandle; 2],
+    tasks: [AbortHandle; 3],
 }
 
-/// The calls that await a reply, or the reason why the connection ended.
+/// A frame, and its room in the outbox.
+type Outgoing = (Vec<u8>, Option<OwnedSemaphorePermit>);
+
 struct Calls {
     server: String,
-    waiting: Mutex<Result<HashMap<u32, oneshot::Sender<Result<Reply>>>>>,
+    room: Arc<Semaphore>,
+    /// The calls that await a reply, or the reason why the connection ended.
+    waiting: Mutex<Result<HashMap<u32, Waiting>>>,
+}
+
+struct Waiting {
+    method: &'static str,
+    since: Instant,
+    limit: Duration,
+    reply: oneshot::Sender<Result<Reply>>,
+}
+
+/// A call that may have reached the server.
+pub(crate) struct Sent(oneshot::Receiver<Result<Reply>>);
+
+impl Sent {
+    pub async fn reply(self) -> Result<Reply> {
+        let unanswered = |_| Err(Error::malformed("a call was dropped without its reply"));
+        self.0.await.unwrap_or_else(unanswered)
+    }
 }
 
 impl Connection {
     pub async fn open(server: &str, service: Service, user: &str) -> Result<Self> {
         let calls = Arc::new(Calls {
             server: server.to_owned(),
+            room: Arc::new(Semaphore::new(OUTBOX_BYTES)),
             waiting: Mutex::new(Ok(HashMap::new())),
         });
         let socket = timeout(CONNECT_TIMEOUT, TcpStream::connect(server))
@@ -44,22 +70,43 @@ impl Connection {
             .map_err(|_| calls.broken("connecting timed out"))?
             .map_err(|e| calls.broken(e))?;
         socket.set_nodelay(true).map_err(|e| calls.broken(e))?;
+        if service == Service::Writes {
+            // Or the system would go on sending a write that was given up.
+            socket.set_zero_linger().map_err(|e| calls.broken(e))?;
+        }
         let (input, output) = socket.into_split();
         let (outbox, frames) = mpsc::unbounded_channel();
+        // A failed write is left to the reader, which may yet find the server's reason for hanging up.
+        let writer = tokio::spawn(write_frames(output, frame::greeting(service, user), frames));
         let reader = tokio::spawn({
-            let calls = calls.clone();
+            let (calls, writer) = (calls.clone(), writer.abort_handle());
             async move {
                 let Err(error) = read_replies(input, &calls).await;
+                writer.abort();
                 calls.end(error);
             }
         });
-        // A failed write is left to the reader, which may yet find the server's reason for hanging up.
-        let writer = tokio::spawn(write_frames(output, frame::greeting(service, user), frames));
+        // The limits are kept here, since a caller that is cancelled would take its own with it.
+        let watchdog = tokio::spawn({
+            let (calls, tasks) = (
+                calls.clone(),
+                [reader.abort_handle(), writer.abort_handle()],
+            );
+            async move {
+                let error = calls.silence().await;
+                tasks.iter().for_each(AbortHandle::abort);
+                calls.end(error);
+            }
+        });
         Ok(Self {
             calls,
             outbox,
             next_id: AtomicU32::new(0),
-            tasks: [reader.abort_handle(), writer.abort_handle()],
+            tasks: [
+                reader.abort_handle(),
+                writer.abort_handle(),
+                watchdog.abort_handle(),
+            ],
         })
     }
 
@@ -67,45 +114,65 @@ impl Connection {
         !self.outbox.is_closed() && self.calls.waiting.lock().is_ok()
     }
 
-    /// Queues a call. The receiver may be dropped if the reply is of no interest.
-    pub fn send(
+    /// Queues a small call whose reply is of no interest.
+    pub fn send(&self, method: &'static str, request: &impl Message) {
+        let _ = self.queue(method, Duration::MAX, request, &[], None);
+    }
+
+    /// Queues a call once there is room. After an error, nothing was sent.
+    pub async fn begin(
         &self,
-        method: &str,
+        method: &'static str,
         limit: Duration,
         request: &impl Message,
         cells: &[&[u8]],
-    ) -> Result<oneshot::Receiver<Result<Reply>>> {
+    ) -> Result<Sent> {
+        let bytes = request.encoded_len() + cells.iter().map(|part| part.len()).sum::<usize>();
+        let bytes = (bytes + CALL_OVERHEAD).min(OUTBOX_BYTES) as u32;
+        let room = self.calls.room.clone().acquire_many_owned(bytes).await;
+        self.queue(method, limit, request, cells, room.ok())
+    }
+
+    fn queue(
+        &self,
+        method: &'static str,
+        limit: Duration,
+        request: &impl Message,
+        cells: &[&[u8]],
+        room: Option<OwnedSemaphorePermit>,
+    ) -> Result<Sent> {
         // The server reads ids as signed, and negative ones have meanings of their own.
         let id = self.next_id.fetch_add(1, Ordering::Relaxed) & i32::MAX as u32;
-        let (sender, receiver) = oneshot::channel();
+        let (reply, receiver) = oneshot::channel();
+        let waiting = Waiting {
+            method,
+            since: Instant::now(),
+            limit,
+            reply,
+        };
         self.calls
             .waiting
             .lock()
             .as_mut()
             .map_err(|e| e.clone())?
-            .insert(id, sender);
+            .insert(id, waiting);
         self.outbox
-            .send(frame::call(id, method, limit, request, cells))
+            .send((frame::call(id, method, limit, request, cells), room))
             .map_err(|_| self.calls.broken("the connection is closed"))?;
-        Ok(receiver)
+        Ok(Sent(receiver))
     }
 
     pub async fn call(
         &self,
-        method: &str,
+        method: &'static str,
         limit: Duration,
         request: &impl Message,
         cells: &[&[u8]],
     ) -> Result<Reply> {
-        if let Ok(Ok(outcome)) = timeout(limit, self.send(method, limit, request, cells)?).await {
-            return outcome;
-        }
-        // A host that vanished resets nothing, so silence must end the connection.
-        let error = self
-            .calls
-            .broken(format!("{method} got no reply within {limit:?}"));
-        self.calls.end(error.clone());
-        Err(error)
+        self.begin(method, limit, request, cells)
+            .await?
+            .reply()
+            .await
     }
 }
 
@@ -125,8 +192,26 @@ impl Calls {
 
     fn end(&self, error: Error) {
         let waiting = std::mem::replace(&mut *self.waiting.lock(), Err(error.clone()));
-        for sender in waiting.into_iter().flat_map(HashMap::into_values) {
-            let _ = sender.send(Err(error.clone()));
+        self.room.close();
+        for call in waiting.into_iter().flat_map(HashMap::into_values) {
+            let _ = call.reply.send(Err(error.clone()));
+        }
+    }
+
+    /// Waits until a call is overdue. A host that vanished resets nothing, so silence must end the connection.
+    async fn silence(&self) -> Error {
+        loop {
+            sleep(Duration::from_millis(250)).await;
+            let waiting = self.waiting.lock();
+            let mut calls = match &*waiting {
+                Ok(calls) => calls.values(),
+                Err(error) => return error.clone(),
+            };
+            if let Some(Waiting { method, limit, .. }) =
+                calls.find(|call| call.since.elapsed() > call.limit)
+            {
+                return self.broken(format!("{method} got no reply within {limit:?}"));
+            }
         }
     }
 }
@@ -134,11 +219,11 @@ impl Calls {
 async fn write_frames(
     output: OwnedWriteHalf,
     greeting: Vec<u8>,
-    mut frames: mpsc::UnboundedReceiver<Vec<u8>>,
+    mut frames: mpsc::UnboundedReceiver<Outgoing>,
 ) -> std::io::Result<()> {
     let mut output = BufWriter::with_capacity(64 << 10, output);
     output.write_all(&greeting).await?;
-    while let Some(frame) = frames.recv().await {
+    while let Some((frame, _room)) = frames.recv().await {
         output.write_all(&frame).await?;
         // The calls for all buckets of a scan leave in one packet.
         if frames.is_empty() {
@@ -171,14 +256,14 @@ async fn read_replies(input: OwnedReadHalf, calls: &Calls) -> Result<std::conver
             }
         }
         let (id, outcome) = Reply::parse(frame.into_inner().freeze())?;
-        let sender = calls
+        let call = calls
             .waiting
             .lock()
             .as_mut()
             .map_err(|e| e.clone())?
             .remove(&id.unwrap_or(u32::MAX));
-        match sender {
-            Some(sender) => drop(sender.send(outcome)),
+        match call {
+            Some(call) => drop(call.reply.send(outcome)),
             // An exception that belongs to no call is about the connection itself.
             None => {
                 return Err(outcome

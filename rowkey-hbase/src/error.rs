@@ -43,6 +43,9 @@ pub enum Error {
         /// Whether the same call can succeed later.
         transient: bool,
     },
+    /// A write that is sent only once got no clear answer. It may have been applied, or may yet be.
+    #[error("a write's reply was lost: {0}")]
+    Lost(Box<Error>),
     /// Every attempt until the deadline failed. A write may have been applied all the same.
     #[error("gave up after {waited:.1?}: {last}")]
     Deadline {
@@ -65,6 +68,19 @@ const PERMANENT: &[&str] = &[
     "QuotaExceededException",
     "RowTooBigException",
     "SpaceLimitingException",
+];
+
+/// Thrown before a write touches its region.
+const TURNED_AWAY: &[&str] = &[
+    "CallDroppedException",
+    "CallQueueTooBigException",
+    "NotServingRegionException",
+    "RegionMovedException",
+    "RegionOpeningException",
+    "RegionTooBusyException",
+    "RpcThrottlingException",
+    "ServerNotRunningYetException",
+    "WrongRegionException",
 ];
 
 /// Marked `do_not_retry`, which holds for that scanner only: a new one works.
@@ -96,6 +112,11 @@ impl Error {
         }
     }
 
+    pub(crate) fn from_action(exception: crate::proto::Exception) -> Self {
+        let trace = String::from_utf8_lossy(&exception.value);
+        Self::from_exception(&exception.name, &trace, false)
+    }
+
     #[cold]
     pub(crate) fn malformed(what: impl ToString) -> Self {
         Self::Malformed(what.to_string())
@@ -111,6 +132,17 @@ impl Error {
                     ..
                 }
         )
+    }
+
+    /// Whether this answer to a write proves that it was not applied.
+    pub(crate) fn is_refusal(&self) -> bool {
+        match self {
+            Self::Server {
+                class, transient, ..
+            } => !transient || TURNED_AWAY.contains(&class.as_str()),
+            Self::Connection { .. } | Self::Malformed(_) => false,
+            _ => true,
+        }
     }
 
     pub(crate) fn is_exception(&self, name: &str) -> bool {

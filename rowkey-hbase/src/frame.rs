@@ -16,14 +16,26 @@ const MAX_MESSAGE_LEN: usize = 16 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Service {
     Regions,
+    /// The same service for writes that must not be repeated, so that a read that times out does not cut them off.
+    Writes,
     Master,
     Registry,
+}
+
+impl Service {
+    /// What an error means for a call that may have reached the server.
+    pub fn after_sending(self, error: Error) -> Error {
+        match self == Self::Writes && !error.is_refusal() {
+            true => Error::Lost(Box::new(error)),
+            false => error,
+        }
+    }
 }
 
 /// What a client sends first: protocol version 0, simple authentication, and who it is.
 pub(crate) fn greeting(service: Service, user: &str) -> Vec<u8> {
     let service_name = match service {
-        Service::Regions => "ClientService",
+        Service::Regions | Service::Writes => "ClientService",
         Service::Master => "MasterService",
         Service::Registry => "ClientMetaService",
     };

@@ -5,6 +5,7 @@ use bytes::Bytes;
 use crate::frame::Reply;
 use crate::multi::Outcomes;
 use crate::scan::Page;
+use crate::steps::Answer;
 use crate::{Region, Row, TableName, proto};
 
 /// Reads a frame as the reply to every kind of call, and returns how many cells it found.
@@ -20,6 +21,13 @@ pub fn parse_reply(frame: &[u8]) -> usize {
     if let Ok(outcomes) = Outcomes::parse(first, 4) {
         rows.extend(outcomes.succeeded.into_iter().filter_map(|(_, row)| row));
     }
+    for answer in reply()
+        .and_then(|reply| Answer::parse(reply).ok())
+        .into_iter()
+        .flatten()
+    {
+        rows.extend(answer.ok().and_then(|answer| answer.row));
+    }
     // Twice, so that a partial row is joined across replies.
     let mut parts = Vec::new();
     for reply in [reply(), reply()].into_iter().flatten() {
@@ -32,7 +40,7 @@ pub fn parse_reply(frame: &[u8]) -> usize {
     let table: TableName = "t".parse().expect("a valid name");
     for row in &rows {
         assert!(
-            row.cells().next().is_some(),
+            row.cells().chain(row.markers()).next().is_some(),
             "row {:?} has no cell",
             row.key()
         );

@@ -28,6 +28,7 @@
 //! ```
 
 mod admin;
+mod atomic;
 mod bulk;
 mod client;
 mod config;
@@ -42,21 +43,26 @@ mod multi;
 mod mutations;
 mod name;
 mod proto;
+mod read;
 mod region;
 mod retry;
 mod row;
 mod scan;
+mod steps;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use admin::{Attributes, Descriptor};
+pub use atomic::{Condition, Counter, Increment, PROBE_PREFIX};
 pub use bulk::Handover;
 pub use client::Client;
 pub use config::Config;
 pub use error::{Error, Result};
-pub use mutations::{Change, MAX_CELL_LEN, MAX_KEY_LEN, MAX_ROW_LEN, Mutations};
+pub use multi::Progress;
+pub use mutations::{Change, MAX_CELL_LEN, MAX_KEY_LEN, MAX_ROW_LEN, Mutations, SERVER_TIME};
 use name::TableName;
+pub use read::Read;
 pub use region::Region;
 pub use row::{Cell, Row};
 pub use scan::{Fetch, Scan, Scanner};

@@ -12,6 +12,9 @@ pub const MAX_CELL_LEN: usize = 10 << 20;
 /// The limit on the cells of one put, which must fit in one call.
 pub const MAX_ROW_LEN: usize = 128 << 20;
 
+/// The timestamp that asks for the region server's time.
+pub const SERVER_TIME: u64 = i64::MAX as u64;
+
 /// What a put does to one column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Change<'a> {
@@ -23,10 +26,10 @@ pub struct Change<'a> {
     pub value: Option<&'a [u8]>,
 }
 
-/// Puts and deletes for [`Table::write`](crate::Table::write).
+/// Puts and deletes for [`Table::write`](crate::Table::write) and [`Table::write_once`](crate::Table::write_once).
 ///
-/// Each has a timestamp, which makes it safe to repeat. The timestamps alone order the writes to
-/// one key, and a delete also hides a put that has the same one.
+/// The timestamps alone order the writes to one key, and a delete also hides a put that has the same
+/// one. A write is safe to repeat unless its timestamp is [`SERVER_TIME`].
 #[derive(Clone, Debug, Default)]
 pub struct Mutations {
     bytes: Vec<u8>,
@@ -88,8 +91,7 @@ impl Mutations {
 
     fn begin(&mut self, key: &[u8], timestamp: u64) -> Result<Entry> {
         check_key(key)?;
-        // The highest value asks for the server's time, which a retry would not repeat.
-        if timestamp >= i64::MAX as u64 {
+        if timestamp > SERVER_TIME {
             return Err(Error::Invalid(format!(
                 "the timestamp {timestamp} is out of HBase's range"
             )));
@@ -128,26 +130,25 @@ impl Mutations {
         &self.bytes[entry.key.end..entry.cells_end]
     }
 
-    pub(crate) fn to_proto(&self, index: usize) -> proto::Mutation {
-        const PUT: i32 = 2;
-        const DELETE: i32 = 3;
-        match self.entries[index] {
-            Entry {
-                cell_count: 0,
-                timestamp,
-                ..
-            } => proto::Mutation {
-                mutate_type: DELETE,
-                row: Some(Bytes::copy_from_slice(self.key(index))),
-                timestamp: Some(timestamp),
-                associated_cell_count: None,
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.entries
+            .iter()
+            .all(|entry| entry.timestamp != SERVER_TIME)
+    }
+
+    pub(crate) fn to_proto(&self, index: usize, durability: Option<i32>) -> proto::Mutation {
+        let entry = &self.entries[index];
+        let is_delete = entry.cell_count == 0;
+        proto::Mutation {
+            mutate_type: match is_delete {
+                true => proto::Mutation::DELETE,
+                false => proto::Mutation::PUT,
             },
-            Entry { cell_count, .. } => proto::Mutation {
-                mutate_type: PUT,
-                row: None,
-                timestamp: None,
-                associated_cell_count: Some(cell_count),
-            },
+            row: is_delete.then(|| Bytes::copy_from_slice(self.key(index))),
+            timestamp: is_delete.then_some(entry.timestamp),
+            associated_cell_count: (!is_delete).then_some(entry.cell_count),
+            durability,
+            ..Default::default()
         }
     }
 }

@@ -4,10 +4,12 @@
 //! reply means the default.
 
 mod data;
+mod filter;
 mod master;
 mod rpc;
 
 pub use data::*;
+pub use filter::*;
 pub use master::*;
 pub use rpc::*;
 

@@ -20,6 +20,15 @@ impl Region {
         &self.start
     }
 
+    /// The same as a key that can be written, which an empty one cannot.
+    pub fn first_key(&self) -> &[u8] {
+        if self.start.is_empty() {
+            &[0]
+        } else {
+            &self.start
+        }
+    }
+
     /// The end, excluded, or `None` for a table's last region.
     pub fn end(&self) -> Option<&[u8]> {
         (!self.end.is_empty()).then_some(&self.end)

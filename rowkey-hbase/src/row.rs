@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 
+use crate::key_value::PUT;
 use crate::{Error, Result};
 
 /// One version of one column.
@@ -37,8 +38,19 @@ impl Row {
     /// The cells, by family, then qualifier, then newest first.
     #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
+        self.of_kinds(|kind| kind == PUT)
+    }
+
+    /// The delete markers, if the [`Read`](crate::Read) asked for them. A whole family's has no qualifier.
+    pub fn markers(&self) -> impl Iterator<Item = Cell<'_>> {
+        self.of_kinds(|kind| kind != PUT)
+    }
+
+    #[inline]
+    fn of_kinds(&self, wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = Cell<'_>> {
         let mut rest = &self.cells[..];
-        std::iter::from_fn(move || next_cell(&mut rest).map(|(_, cell)| cell))
+        std::iter::from_fn(move || next_cell(&mut rest))
+            .filter_map(move |(_, kind, cell)| wanted(kind).then_some(cell))
     }
 
     /// Takes a row of `count` cells from the front of a block.
@@ -46,7 +58,7 @@ impl Row {
         let mut rest = &block[..];
         let mut row_key = None;
         for _ in 0..count {
-            let (key, _) =
+            let (key, ..) =
                 next_cell(&mut rest).ok_or_else(|| Error::malformed("a cell is cut short"))?;
             if *row_key.get_or_insert(key) != key {
                 return Err(Error::malformed("one result holds cells of two rows"));
@@ -75,7 +87,7 @@ impl Row {
 }
 
 #[inline]
-fn next_cell<'a>(block: &mut &'a [u8]) -> Option<(&'a [u8], Cell<'a>)> {
+fn next_cell<'a>(block: &mut &'a [u8]) -> Option<(&'a [u8], u8, Cell<'a>)> {
     let (len, rest) = block.split_first_chunk()?;
     let (cell, after) = rest.split_at_checked(u32::from_be_bytes(*len) as usize)?;
     let (key_len, cell) = cell.split_first_chunk()?;
@@ -86,11 +98,12 @@ fn next_cell<'a>(block: &mut &'a [u8]) -> Option<(&'a [u8], Cell<'a>)> {
     let (row, key) = key.split_at_checked(u16::from_be_bytes(*row_len).into())?;
     let (family_len, key) = key.split_first()?;
     let (family, key) = key.split_at_checked((*family_len).into())?;
-    let (_kind, key) = key.split_last()?;
+    let (kind, key) = key.split_last()?;
     let (qualifier, timestamp) = key.split_last_chunk()?;
     *block = after;
     Some((
         row,
+        *kind,
         Cell {
             family,
             qualifier,

@@ -1,17 +1,19 @@
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 
 use crate::region::RegionMap;
 use crate::scan::{Cursor, Fetch};
-use crate::{Client, Error, Region, Result, Scan, TableName};
+use crate::{Client, Error, Region, Result, Scan, TableName, proto};
 
 /// A handle on one table, for reads and writes. It is cheap to clone.
 #[derive(Clone)]
 pub struct Table {
     pub(crate) client: Client,
-    shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) durability: Option<i32>,
 }
 
 /// What all of a client's handles on one table share.
@@ -20,6 +22,8 @@ pub(crate) struct Shared {
     regions: Mutex<Option<Arc<RegionMap>>>,
     /// When a server dies, many calls fail at once, and one of them reads `hbase:meta` for all.
     loading: tokio::sync::Mutex<()>,
+    /// Whether a server has shown that it heeds a condition among several steps.
+    pub heeds_conditions: AtomicBool,
 }
 
 impl Shared {
@@ -28,13 +32,24 @@ impl Shared {
             name,
             regions: Mutex::default(),
             loading: Default::default(),
+            heeds_conditions: AtomicBool::new(false),
         })
     }
 }
 
 impl Table {
     pub(crate) fn new(client: Client, shared: Arc<Shared>) -> Self {
-        Self { client, shared }
+        Self {
+            client,
+            shared,
+            durability: None,
+        }
+    }
+
+    /// Has the log synced before each write is acknowledged, whatever the table's `DURABILITY`.
+    pub fn with_synced_log(self) -> Self {
+        let durability = Some(proto::Mutation::SYNC_WAL);
+        Self { durability, ..self }
     }
 
     pub(crate) fn name(&self) -> &TableName {
@@ -43,17 +58,33 @@ impl Table {
 
     /// The table's regions as they are now, in key order, without gaps.
     pub async fn regions(&self) -> Result<Vec<Region>> {
+        self.forget_regions();
+        self.retrying(|map| async move { map.check_whole().map(|()| map.0.clone()) })
+            .await
+    }
+
+    /// The region that last held a key.
+    pub async fn locate(&self, key: &[u8]) -> Result<Region> {
+        self.retrying(|map| async move {
+            let region = &map.0[map.index_of(key)?];
+            region.server().map(|_| region.clone())
+        })
+        .await
+    }
+
+    /// Repeats an attempt after each passing fault, with the regions as they are then.
+    pub(crate) async fn retrying<T, F: Future<Output = Result<T>>>(
+        &self,
+        attempt: impl Fn(Arc<RegionMap>) -> F,
+    ) -> Result<T> {
         let mut retry = self.client.retry();
         loop {
-            self.forget_regions();
-            let attempt = async {
-                let map = self.region_map().await?;
-                map.check_whole()?;
-                Ok(map.0.clone())
-            };
-            match attempt.await {
-                Ok(regions) => return Ok(regions),
-                Err(error) => retry.after(error).await?,
+            match async { attempt(self.region_map().await?).await }.await {
+                Ok(done) => return Ok(done),
+                Err(error) => {
+                    self.forget_regions();
+                    retry.after(error).await?;
+                }
             }
         }
     }

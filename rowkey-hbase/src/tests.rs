@@ -54,11 +54,12 @@ fn deletes(keys: &[&str]) -> Mutations {
 fn multi_reply(answers: Vec<proto::ResultOrException>) -> Answer {
     let region = proto::RegionActionResult {
         result_or_exception: answers,
-        exception: None,
+        ..Default::default()
     };
     reply(
         proto::MultiResponse {
             region_action_result: vec![region],
+            processed: None,
         },
         Vec::new(),
     )

@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::fmt::Debug;
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use futures_util::StreamExt;
 use rowkey_core::{Record, RowKey, Scan};
@@ -12,7 +13,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::{Cursor, Family, Page, Region, Result, Schema, Value, Whole};
 
-/// Its one thread keeps connections and batches moving between calls.
+/// Its one thread keeps connections and scans moving between calls.
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     Builder::new_multi_thread()
         .worker_threads(1)
@@ -63,11 +64,19 @@ impl Store {
 pub struct Table<K: RowKey, V: Value<K> = Whole>(pub crate::Table<K, V>);
 
 impl<K: RowKey, V: Serialize + DeserializeOwned + 'static> Table<K, V> {
-    waiting! { Table: fn put(&Self, key: &K::Key<'_>, value: &V) -> (); }
+    waiting! { Table:
+        fn put(&Self, key: &K::Key<'_>, value: &V) -> ();
+        fn insert(&Self, key: &K::Key<'_>, value: &V) -> bool;
+        fn put_at(&Self, key: &K::Key<'_>, value: &V, time: SystemTime) -> ();
+    }
 }
 
 impl<R: Record + Serialize + DeserializeOwned + 'static> Table<R, Whole> {
-    waiting! { Table: fn put(&Self, record: &R) -> (); }
+    waiting! { Table:
+        fn put(&Self, record: &R) -> ();
+        fn insert(&Self, record: &R) -> bool;
+        fn put_at(&Self, record: &R, time: SystemTime) -> ();
+    }
 }
 
 impl<K: RowKey, V: Value<K>> Table<K, V> {
@@ -76,6 +85,9 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
         fn put_all['k](&Self, rows: impl IntoIterator<Item = impl Borrow<V::Row<'k>>>) -> ();
         fn delete(&Self, key: &K::Key<'_>) -> ();
         fn get(&Self, key: &K::Key<'_>) -> Option<V::Stored>;
+        fn get_stamped(&Self, key: &K::Key<'_>) -> Option<(V::Stored, SystemTime)>;
+        fn update(&Self, key: &K::Key<'_>, change: impl FnMut(Option<V::Stored>) -> Option<V::Stored>) -> Option<V::Stored>;
+        fn increment(&Self, key: &K::Key<'_>, field: &str, amount: i64) -> i64;
         fn get_many['k](&Self, keys: impl IntoIterator<Item = impl Borrow<K::Key<'k>>>) -> Vec<Option<V::Stored>>;
         fn get_in_any_bucket(&Self, key: &K::Key<'_>) -> Vec<(u32, V::Stored)>;
         fn versions(&Self, key: &K::Key<'_>, count: u32) -> Vec<V::Stored>;
@@ -109,7 +121,7 @@ impl<K: RowKey, V: Value<K>> Clone for Table<K, V> {
     }
 }
 
-/// A blocking [`Writer`](crate::Writer). Dropping it flushes it, but only `flush` can return a failure.
+/// A blocking [`Writer`](crate::Writer), which is dropped in the same way.
 pub struct Writer<K: RowKey, V: Value<K> = Whole>(crate::Writer<K, V>);
 
 impl<K: RowKey, V: Serialize + DeserializeOwned + 'static> Writer<K, V> {
@@ -124,18 +136,6 @@ impl<K: RowKey, V: Value<K>> Writer<K, V> {
     waiting! { Writer:
         fn delete(&mut Self, key: &K::Key<'_>) -> ();
         fn flush(&mut Self) -> ();
-    }
-}
-
-impl<K: RowKey, V: Value<K>> Drop for Writer<K, V> {
-    fn drop(&mut self) {
-        if !self.0.has_failed()
-            && let Err(error) = self.flush()
-        {
-            eprintln!(
-                "rowkey-store: a writer was dropped without `flush`, and its last writes failed: {error}"
-            );
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A serde struct as a row: a column for each field.
 
 mod columns;
+mod counter;
 mod de;
 mod de_field;
 mod ser;
@@ -63,7 +64,14 @@ impl<V: Serialize + DeserializeOwned> Codec<V> {
     /// Adds the value's cells to the last row. At least one of them holds a value, so that the row exists.
     #[inline]
     pub fn encode(&self, value: &V, rows: &mut Rows) -> Result<()> {
-        let row = ser::RowSerializer::new(&self.columns, self.numbers, rows);
+        self.encode_put(value, rows, false)
+    }
+
+    /// The same for a put, which on some stores can share its timestamp with the cells of a `None`.
+    #[inline]
+    pub fn encode_put(&self, value: &V, rows: &mut Rows, beside_none_cells: bool) -> Result<()> {
+        let mut row = ser::RowSerializer::new(&self.columns, self.numbers, rows);
+        row.marks_empty_some = beside_none_cells;
         value
             .serialize(row)
             .map_err(|e| Error::Invalid(format!("cannot store the row: {e}")))
@@ -76,6 +84,20 @@ impl<V: Serialize + DeserializeOwned> Codec<V> {
             self.numbers,
             row.packed,
         ))
+    }
+
+    /// The column of a field that holds an 8-byte counter.
+    pub fn counter(&self, field: &str) -> Result<&[u8]> {
+        let fields = self.columns.fields;
+        let why = match fields.iter().position(|own| *own == field) {
+            None => format!("the value's columns are {}", fields.join(", ")),
+            Some(_) if self.numbers == Numbers::Text => {
+                "the table stores numbers as text".to_owned()
+            }
+            Some(_) if !counter::is_one::<V>(field) => "it is no `i64` or `u64`".to_owned(),
+            Some(index) => return Ok(&self.columns.names[index]),
+        };
+        Err(Error::Invalid(format!("cannot increment `{field}`: {why}")))
     }
 
     /// How many puts of such a value the table keeps whole.

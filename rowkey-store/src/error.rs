@@ -29,6 +29,9 @@ pub enum Error {
     /// A stored row does not decode.
     #[error("{0}")]
     BadRow(String),
+    /// A write may or may not have been applied: at most once, and never over a later write of this process.
+    #[error("{0}")]
+    Unknown(String),
     /// The store itself failed. The box holds its own error, such as a `rowkey_hbase::Error`.
     #[error(transparent)]
     Store(Box<dyn std::error::Error + Send + Sync>),

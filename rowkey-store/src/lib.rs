@@ -38,12 +38,14 @@
 //! # }
 //! ```
 
+mod atomic;
 pub mod blocking;
 pub mod bulk;
 mod codec;
 mod error;
 mod family;
 pub mod json;
+mod queue;
 pub mod raw;
 mod scan;
 mod schema;

@@ -2,18 +2,27 @@
 
 pub mod history;
 mod rows;
+mod write;
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 pub use async_trait::async_trait;
 pub use rows::{Cell, Row, Rows};
+pub use write::{Fate, Mode, Seen, Write, future_time};
 
-use crate::{Family, Result};
+use crate::{Error, Family, Result};
 
 /// A database or a cluster.
 #[async_trait]
 pub trait RawStore: Any + Send + Sync {
+    /// What every handle on the same database answers, so that a process orders its writes across them.
+    /// Without an answer, only this store's own tables and those of its clones share an order.
+    fn identity(&self) -> Option<&str> {
+        None
+    }
+
     /// The most split points that a new table can have.
     fn max_splits(&self) -> usize {
         usize::MAX
@@ -60,6 +69,47 @@ pub trait RawTable: Any + Send + Sync {
     /// A row with cells sets or clears those columns and leaves any others. A row without cells is a delete.
     async fn write(&self, rows: Arc<Rows>) -> Result<()>;
 
+    /// How long a caller waits for a write before it gets an error, or `None` if the store cannot stall.
+    fn deadline(&self) -> Option<Duration> {
+        Some(Duration::from_secs(120))
+    }
+
+    /// Whether a cleared column can be stored as [`history::none_cells`].
+    fn stores_none_as_cells(&self) -> bool {
+        false
+    }
+
+    /// Applies the rows that are [`Fate::Unsent`], each at most once, and records what became of each.
+    /// It returns an error if any is left unsent or lost.
+    ///
+    /// The typed tables write through this, on threads of their own, and never to one key from two calls at
+    /// once. The default serves a store whose failed writes are over, and has no atomic calls.
+    async fn send(&self, write: &Write, fates: &mut [Fate]) -> Result<()> {
+        let Mode::Plain { .. } = write.mode else {
+            return Err(no_atomic_calls());
+        };
+        self.write(write.rows.clone()).await?;
+        fates.fill(Fate::Stored);
+        Ok(())
+    }
+
+    /// A row with its timestamps, for [`Mode::IfStill`].
+    async fn look(&self, _key: &[u8]) -> Result<Seen> {
+        Err(no_atomic_calls())
+    }
+
+    /// Waits until writes that are [`Fate::Lost`] can no longer land, and then reads their rows. Each is
+    /// given with its horizon, in key order. A row is `None` if nothing has touched it since they were `sent`.
+    async fn inquire(
+        &self,
+        _lost: &[(&[u8], Option<u64>)],
+        _sent: Instant,
+    ) -> Result<Vec<Option<Seen>>> {
+        Err(Error::Invalid(
+            "this store cannot tell what became of a write".to_owned(),
+        ))
+    }
+
     /// One row for each key, in the same order. A row that does not exist has no cells.
     async fn get(&self, keys: &[&[u8]]) -> Result<Rows>;
 
@@ -68,6 +118,10 @@ pub trait RawTable: Any + Send + Sync {
 
     /// Prepares to read a range, which is not empty.
     fn scan(&self, range: RangeScan) -> Box<dyn RangeReader>;
+}
+
+fn no_atomic_calls() -> Error {
+    Error::Invalid("this store has neither atomic calls nor timestamps".to_owned())
 }
 
 /// One range of a scan. It resumes by itself after a fault, and neither loses nor repeats a row.

@@ -13,6 +13,7 @@ pub struct Schema {
     families: Vec<Family>,
     numbers: Numbers,
     regions: Regions,
+    pub(crate) write_once: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,7 @@ impl Schema {
             families: Vec::new(),
             numbers: Numbers::default(),
             regions: Regions::FromLayout(1),
+            write_once: false,
         }
     }
 
@@ -55,6 +57,15 @@ impl Schema {
     /// Sets how numbers are stored.
     pub fn numbers(self, numbers: Numbers) -> Self {
         Self { numbers, ..self }
+    }
+
+    /// Promises that no two processes put the same new row at once, so that a put on HBase can look at
+    /// its row first and store no `None` where there is nothing to clear. The table does not record this.
+    pub fn write_once(self) -> Self {
+        Self {
+            write_once: true,
+            ..self
+        }
     }
 
     /// Pre-splits the table as `K::splits(regions)` does. In a keyspace, each key type gets that many regions.

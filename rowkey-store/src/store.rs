@@ -6,6 +6,7 @@ use rowkey_core::RowKey;
 
 use crate::codec::Codec;
 use crate::family::is_portable_name;
+use crate::queue::{Outlet, Queue};
 use crate::raw::{Definition, RangeScan, RawStore, RawTable, Want};
 use crate::{Error, Region, Result, Schema, Table, Value, stores};
 
@@ -61,7 +62,7 @@ impl Store {
             )));
         }
         let codec = Self::codec::<K, V>(name, schema, raw.definition())?;
-        Ok(Table::new(name, raw, codec))
+        Ok(Table::new(name, self.outlet(name, schema, raw), codec))
     }
 
     /// Opens a table, and creates it first if there is none.
@@ -94,9 +95,23 @@ impl Store {
     {
         let raw = self.raw_table(name).await?;
         let codec = Self::codec::<K, V>(name, schema, raw.definition())?;
-        let table = Table::new(name, raw, codec);
+        let table = Table::new(name, self.outlet(name, schema, raw), codec);
         table.check_known_row(known).await?;
         Ok(table)
+    }
+
+    fn outlet(&self, name: &str, schema: &Schema, raw: Arc<dyn RawTable>) -> Outlet {
+        // HBase has two names for a table in its default namespace.
+        let table = name.strip_prefix("default:").unwrap_or(name);
+        let queue = match self.0.identity() {
+            Some(store) => Queue::named(format!("{store} {table}")),
+            None => Queue::named(format!("{:p} {name}", Arc::as_ptr(&self.0).cast::<()>())),
+        };
+        Outlet {
+            raw,
+            queue,
+            write_once: schema.write_once,
+        }
     }
 
     pub(crate) fn codec<K: RowKey, V: Value<K>>(

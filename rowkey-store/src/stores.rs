@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bigtable")]
 mod bigtable;
+#[cfg(any(feature = "bigtable", feature = "hbase"))]
+mod clock;
 #[cfg(feature = "hbase")]
 pub(crate) mod hbase;
 #[cfg(feature = "redb")]

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::codec::Codec;
+use crate::queue::{Batches, Outlet};
 use crate::raw::{RangeScan, RawTable, Row, Rows, Want};
 use crate::{Error, Family, Region, Result, Value, Whole, Writer};
 
@@ -19,34 +20,34 @@ pub struct Table<K: RowKey, V: Value<K> = Whole> {
 
 struct Shared<S> {
     name: String,
-    raw: Arc<dyn RawTable>,
+    outlet: Outlet,
     codec: Codec<S>,
+    stores_none_as_cells: bool,
 }
 
 impl<K: RowKey, V: Serialize + DeserializeOwned + 'static> Table<K, V> {
     /// Stores a row. Once this returns, the row is durable and a get returns it.
     pub async fn put(&self, key: &K::Key<'_>, value: &V) -> Result<()> {
-        let mut rows = Rows::default();
-        self.push_put(&mut rows, |out| key.append_to(out), value)?;
-        self.raw().write(Arc::new(rows)).await
+        let row = self.one_put(|out| key.append_to(out), value)?;
+        self.outlet().write(row).await
     }
 }
 
 impl<R: Record + Serialize + DeserializeOwned + 'static> Table<R, Whole> {
     /// Stores a record. Once this returns, the row is durable and a get returns it.
     pub async fn put(&self, record: &R) -> Result<()> {
-        let mut rows = Rows::default();
-        self.push_row(&mut rows, record)?;
-        self.raw().write(Arc::new(rows)).await
+        let row = self.one_put(|out| record.append_to(out), record)?;
+        self.outlet().write(row).await
     }
 }
 
 impl<K: RowKey, V: Value<K>> Table<K, V> {
-    pub(crate) fn new(name: &str, raw: Arc<dyn RawTable>, codec: Codec<V::Stored>) -> Self {
+    pub(crate) fn new(name: &str, outlet: Outlet, codec: Codec<V::Stored>) -> Self {
         Self {
             shared: Arc::new(Shared {
                 name: name.to_owned(),
-                raw,
+                stores_none_as_cells: outlet.raw.stores_none_as_cells(),
+                outlet,
                 codec,
             }),
             key: PhantomData,
@@ -78,23 +79,25 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
         &self,
         rows: impl IntoIterator<Item = impl Borrow<V::Row<'k>>>,
     ) -> Result<()> {
-        let mut writer = self.writer();
+        // Not a `Writer`, whose drop would hold up a cancelled call.
+        let (mut batches, mut one) = (Batches::new(self.outlet()), Rows::default());
         let mut outcome = Ok(());
         for row in rows {
-            writer.make_room().await?;
-            outcome = self.push_row(writer.batch(), row.borrow());
+            one.truncate(0);
+            outcome = self.push_row(&mut one, row.borrow());
             if outcome.is_err() {
                 break;
             }
+            batches.push(one.row(0)).await?;
         }
-        writer.flush().await.and(outcome)
+        batches.flush().await.and(outcome)
     }
 
     /// Deletes a row with all its versions, if there is one.
     pub async fn delete(&self, key: &K::Key<'_>) -> Result<()> {
         let mut rows = Rows::default();
         self.push_key(&mut rows, key)?;
-        self.raw().write(Arc::new(rows)).await
+        self.outlet().write(rows).await
     }
 
     /// The value or record that was last put at a key.
@@ -160,7 +163,11 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
     }
 
     pub(crate) fn raw(&self) -> &Arc<dyn RawTable> {
-        &self.shared.raw
+        &self.outlet().raw
+    }
+
+    pub(crate) fn outlet(&self) -> &Outlet {
+        &self.shared.outlet
     }
 
     pub(crate) fn push_key(&self, rows: &mut Rows, key: &K::Key<'_>) -> Result<()> {
@@ -173,6 +180,15 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
         self.push_put(rows, |out| V::append_key(row, out), V::stored(row))
     }
 
+    pub(crate) fn one_put(
+        &self,
+        key: impl FnOnce(&mut Vec<u8>) -> Result<(), EncodeError>,
+        value: &V::Stored,
+    ) -> Result<Rows> {
+        let mut rows = Rows::with_capacity(1, 128);
+        self.push_put(&mut rows, key, value).map(|()| rows)
+    }
+
     /// Adds a put, or leaves `rows` as they were.
     #[inline]
     pub(crate) fn push_put(
@@ -182,19 +198,25 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
         value: &V::Stored,
     ) -> Result<()> {
         rows.push_key_with(key)?;
-        let mut encoded = self.shared.codec.encode(value, rows);
+        let mut encoded = self.encode_cells(value, rows);
         if V::KEY_CAN_ROUND && encoded.is_ok() {
             encoded = self.check_comes_back_whole(rows.row(rows.len() - 1));
         }
         self.keep_last_if_storable(rows, encoded)
     }
 
+    #[inline]
+    fn encode_cells(&self, value: &V::Stored, rows: &mut Rows) -> Result<()> {
+        self.shared
+            .codec
+            .encode_put(value, rows, self.shared.stores_none_as_cells)
+    }
+
     fn check_comes_back_whole(&self, row: Row<'_>) -> Result<()> {
         let mut again = Rows::default();
         again.push_key(row.key);
-        self.decode_found(row)?.map_or(Ok(()), |record| {
-            self.shared.codec.encode(&record, &mut again)
-        })?;
+        self.decode_found(row)?
+            .map_or(Ok(()), |record| self.encode_cells(&record, &mut again))?;
         if again.row(0) != row {
             return Err(Error::Invalid(
                 "the key rounds a time, which would come back rounded; to keep it exact, skip no key field in serde".to_owned(),
@@ -216,7 +238,7 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
         V::row(row.key, self.decode_cells(row)?).map_err(|e| self.bad_row(row.key, e))
     }
 
-    fn decode_found(&self, row: Row<'_>) -> Result<Option<V::Stored>> {
+    pub(crate) fn decode_found(&self, row: Row<'_>) -> Result<Option<V::Stored>> {
         let decode =
             || V::complete(row.key, self.decode_cells(row)?).map_err(|e| self.bad_row(row.key, e));
         row.exists().then(decode).transpose()

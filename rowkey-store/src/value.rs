@@ -21,6 +21,16 @@ pub trait Value<K: RowKey>: 'static {
     fn append_key(row: &Self::Row<'_>, out: &mut Vec<u8>) -> Result<(), EncodeError>;
     #[doc(hidden)]
     fn stored<'r>(row: &'r Self::Row<'_>) -> &'r Self::Stored;
+    /// Appends the key that a record is stored under, or else `given`.
+    #[doc(hidden)]
+    fn append_own_key(
+        _: &Self::Stored,
+        given: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<(), EncodeError> {
+        out.extend_from_slice(given);
+        Ok(())
+    }
     /// Fills in what only the key holds.
     #[doc(hidden)]
     fn complete(key: &[u8], stored: Self::Stored) -> Result<Self::Stored, DecodeError>;
@@ -73,6 +83,10 @@ impl<R: Record + Serialize + DeserializeOwned + 'static> Value<R> for Whole {
     #[inline]
     fn stored<'r>(record: &'r Self::Row<'_>) -> &'r R {
         record
+    }
+
+    fn append_own_key(record: &R, _: &[u8], out: &mut Vec<u8>) -> Result<(), EncodeError> {
+        record.append_to(out)
     }
 
     #[inline]

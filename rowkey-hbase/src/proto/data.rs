@@ -1,9 +1,9 @@
-//! Reads and writes, from `Client.proto` and `Filter.proto`.
+//! Reads and writes, from `Client.proto`.
 
 use bytes::Bytes;
 use prost::Message;
 
-use super::Empty;
+use super::{Comparator, Empty, Filter};
 
 #[derive(Clone, Message)]
 pub struct RegionSpecifier {
@@ -17,6 +17,12 @@ pub struct RegionSpecifier {
 pub struct Get {
     #[prost(bytes = "bytes", required, tag = 1)]
     pub row: Bytes,
+    #[prost(message, repeated, tag = 3)]
+    pub attribute: Vec<super::Attribute>,
+    #[prost(message, optional, tag = 4)]
+    pub filter: Option<Filter>,
+    #[prost(message, optional, tag = 5)]
+    pub time_range: Option<TimeRange>,
     #[prost(uint32, required, tag = 6)]
     pub max_versions: u32,
 }
@@ -29,8 +35,42 @@ pub struct Mutation {
     pub mutate_type: i32,
     #[prost(uint64, optional, tag = 4)]
     pub timestamp: Option<u64>,
+    #[prost(message, repeated, tag = 5)]
+    pub attribute: Vec<super::Attribute>,
+    #[prost(int32, optional, tag = 6)]
+    pub durability: Option<i32>,
+    #[prost(message, optional, tag = 7)]
+    pub time_range: Option<TimeRange>,
     #[prost(int32, optional, tag = 8)]
     pub associated_cell_count: Option<i32>,
+}
+
+impl Mutation {
+    pub const APPEND: i32 = 0;
+    pub const INCREMENT: i32 = 1;
+    pub const PUT: i32 = 2;
+    pub const DELETE: i32 = 3;
+
+    pub const SKIP_WAL: i32 = 1;
+    pub const SYNC_WAL: i32 = 3;
+}
+
+#[derive(Clone, Message)]
+pub struct Condition {
+    #[prost(bytes = "bytes", required, tag = 1)]
+    pub row: Bytes,
+    #[prost(bytes = "bytes", optional, tag = 2)]
+    pub family: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = 3)]
+    pub qualifier: Option<Bytes>,
+    #[prost(int32, optional, tag = 4)]
+    pub compare_type: Option<i32>,
+    #[prost(message, optional, tag = 5)]
+    pub comparator: Option<Comparator>,
+    #[prost(message, optional, tag = 6)]
+    pub time_range: Option<TimeRange>,
+    #[prost(message, optional, tag = 7)]
+    pub filter: Option<Filter>,
 }
 
 #[derive(Clone, Message)]
@@ -39,28 +79,43 @@ pub struct Action {
     pub index: u32,
     #[prost(message, optional, tag = 2)]
     pub mutation: Option<Mutation>,
-    #[prost(message, optional, tag = 3)]
-    pub get: Option<Get>,
+    #[prost(message, optional, boxed, tag = 3)]
+    pub get: Option<Box<Get>>,
 }
 
 #[derive(Clone, Message)]
 pub struct RegionAction {
     #[prost(message, required, tag = 1)]
     pub region: RegionSpecifier,
+    #[prost(bool, optional, tag = 2)]
+    pub atomic: Option<bool>,
     #[prost(message, repeated, tag = 3)]
     pub action: Vec<Action>,
+    /// From HBase 2.4 on. An older server passes over it.
+    #[prost(message, optional, tag = 4)]
+    pub condition: Option<Condition>,
 }
 
 #[derive(Clone, Message)]
 pub struct MultiRequest {
     #[prost(message, repeated, tag = 1)]
     pub region_action: Vec<RegionAction>,
+    #[prost(message, optional, tag = 3)]
+    pub condition: Option<Condition>,
+}
+
+#[derive(Clone, Message)]
+pub struct Cell {
+    #[prost(uint64, required, tag = 4)]
+    pub timestamp: u64,
+    #[prost(bytes = "bytes", required, tag = 6)]
+    pub value: Bytes,
 }
 
 #[derive(Clone, Message)]
 pub struct RowResult {
     #[prost(message, repeated, tag = 1)]
-    pub cell: Vec<Empty>,
+    pub cell: Vec<Cell>,
     #[prost(uint32, required, tag = 2)]
     pub associated_cell_count: u32,
 }
@@ -89,12 +144,16 @@ pub struct RegionActionResult {
     pub result_or_exception: Vec<ResultOrException>,
     #[prost(message, optional, tag = 2)]
     pub exception: Option<Exception>,
+    #[prost(bool, optional, tag = 3)]
+    pub processed: Option<bool>,
 }
 
 #[derive(Clone, Message)]
 pub struct MultiResponse {
     #[prost(message, repeated, tag = 1)]
     pub region_action_result: Vec<RegionActionResult>,
+    #[prost(bool, optional, tag = 2)]
+    pub processed: Option<bool>,
 }
 
 #[derive(Clone, Message)]
@@ -106,33 +165,18 @@ pub struct Column {
 }
 
 #[derive(Clone, Message)]
-pub struct Filter {
-    #[prost(string, required, tag = 1)]
-    pub name: String,
-    #[prost(bytes = "bytes", required, tag = 2)]
-    pub serialized_filter: Bytes,
-}
-
-#[derive(Clone, Message)]
-pub struct FilterList {
-    #[prost(int32, required, tag = 1)]
-    pub operator: i32,
-    #[prost(message, repeated, tag = 2)]
-    pub filters: Vec<Filter>,
-}
-
-#[derive(Clone, Message)]
-pub struct KeyOnlyFilter {
-    #[prost(bool, required, tag = 1)]
-    pub len_as_val: bool,
-}
-
-#[derive(Clone, Message)]
 pub struct TimeRange {
     #[prost(uint64, required, tag = 1)]
     pub from: u64,
     #[prost(uint64, required, tag = 2)]
     pub to: u64,
+}
+
+impl TimeRange {
+    pub fn since(from: u64) -> Self {
+        let to = i64::MAX as u64;
+        Self { from, to }
+    }
 }
 
 #[derive(Clone, Message)]
@@ -175,6 +219,8 @@ pub struct ScanRequest {
     pub client_handles_partials: bool,
     #[prost(bool, required, tag = 8)]
     pub client_handles_heartbeats: bool,
+    #[prost(bool, optional, tag = 9)]
+    pub track_scan_metrics: Option<bool>,
     #[prost(uint32, optional, tag = 11)]
     pub limit_of_rows: Option<u32>,
 }
@@ -193,4 +239,20 @@ pub struct ScanResponse {
     pub partial_flag_per_result: Vec<bool>,
     #[prost(bool, optional, tag = 8)]
     pub more_results_in_region: Option<bool>,
+    #[prost(message, optional, tag = 10)]
+    pub scan_metrics: Option<ScanMetrics>,
+}
+
+#[derive(Clone, Message)]
+pub struct ScanMetrics {
+    #[prost(message, repeated, tag = 1)]
+    pub metrics: Vec<Metric>,
+}
+
+#[derive(Clone, Message)]
+pub struct Metric {
+    #[prost(string, required, tag = 1)]
+    pub name: String,
+    #[prost(int64, required, tag = 2)]
+    pub value: i64,
 }

@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use prost::Message;
 
 use super::{Fetch, Page, Scan};
-use crate::connection::{CONNECT_TIMEOUT, Connection};
+use crate::connection::Connection;
 use crate::frame::Service;
 use crate::mutations::check_len;
 use crate::region::RegionMap;
@@ -186,7 +185,7 @@ impl Cursor {
             column: self.is_meta.then(location_columns).into_iter().collect(),
             start_row,
             stop_row,
-            filter: self.rest.keys_only.then(keys_only_filter),
+            filter: self.rest.keys_only.then(proto::Filter::first_key_only),
             time_range: self.rest.written_at.map(|from| proto::TimeRange {
                 from,
                 to: from.saturating_add(1),
@@ -199,29 +198,6 @@ impl Cursor {
     }
 }
 
-fn keys_only_filter() -> proto::Filter {
-    const MUST_PASS_ALL: i32 = 1;
-    let filter = |name: &str, settings: Vec<u8>| proto::Filter {
-        name: format!("org.apache.hadoop.hbase.filter.{name}"),
-        serialized_filter: settings.into(),
-    };
-    let filters = vec![
-        filter("FirstKeyOnlyFilter", Vec::new()),
-        filter(
-            "KeyOnlyFilter",
-            proto::KeyOnlyFilter { len_as_val: false }.encode_to_vec(),
-        ),
-    ];
-    filter(
-        "FilterList",
-        proto::FilterList {
-            operator: MUST_PASS_ALL,
-            filters,
-        }
-        .encode_to_vec(),
-    )
-}
-
 impl Drop for Lease {
     fn drop(&mut self) {
         if self.id.is_some() {
@@ -231,7 +207,7 @@ impl Drop for Lease {
                 ..Default::default()
             };
             // If this fails, the scanner expires by itself.
-            let _ = self.connection.send("Scan", CONNECT_TIMEOUT, &request, &[]);
+            self.connection.send("Scan", &request);
         }
     }
 }

@@ -64,10 +64,12 @@ impl Page {
         } else if response.scanner_id.is_none() {
             return Err(Error::malformed("a scan's reply does not name its scanner"));
         }
+        // At that limit the server may have read the region's last row only to learn that the one before was whole.
+        let at_limit = response.more_results == Some(false) && !rows.is_empty();
         Ok(Self {
             rows,
             scanner_id: response.scanner_id.filter(|_| open),
-            region_done: !more_in_region,
+            region_done: !more_in_region && !at_limit,
         })
     }
 }

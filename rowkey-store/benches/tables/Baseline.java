@@ -10,7 +10,7 @@ import org.apache.hadoop.hbase.util.*;
 /** The benchmark's work, done with HBase's own client. Each command is answered with seconds, CPU seconds and a checksum. */
 class Baseline {
   static final int BUCKETS = 16, PAGE = 20;
-  static final byte[] FAMILY = Bytes.toBytes("d"), DURATION = Bytes.toBytes("duration");
+  static final byte[] FAMILY = Bytes.toBytes("d"), DURATION = Bytes.toBytes("duration"), HITS = Bytes.toBytes("hits");
   static Connection connection;
   static AsyncConnection asyncConnection;
 
@@ -29,6 +29,7 @@ class Baseline {
         case "scan" -> merge(scanners(table, 0, -1), count);
         case "pages" -> pages(table, count, false);
         case "async-pages" -> pages(table, count, true);
+        case "put", "insert", "increment", "count" -> oneByOne(words[0], table, count);
         default -> throw new IllegalArgumentException(line);
       };
       System.out.println((System.nanoTime() - started) / 1e9 + " " + (system.getProcessCpuTime() - cpu) / 1e9 + " " + checksum);
@@ -41,18 +42,42 @@ class Baseline {
     return (n * 0x9E3779B97F4A7C15L) >>> 30;
   }
 
+  static byte[] key(int n) {
+    byte[] key = new byte[25];
+    Bytes.putLong(key, 1, caller(n));
+    Bytes.putLong(key, 9, Long.MAX_VALUE - n);
+    Bytes.putLong(key, 17, n % 1000);
+    key[0] = (byte) (MurmurHash3.getInstance().hash(new ByteArrayHashKey(key, 1, 8), 0) & (BUCKETS - 1));
+    return key;
+  }
+
+  static Put put(int n) {
+    return new Put(key(n), true).addColumn(FAMILY, DURATION, Bytes.toBytes(n % 3600));
+  }
+
   static long write(TableName table, int rows) throws IOException {
     try (var mutator = connection.getBufferedMutator(table)) {
-      for (int n = 0; n < rows; n++) {
-        byte[] key = new byte[25];
-        Bytes.putLong(key, 1, caller(n));
-        Bytes.putLong(key, 9, Long.MAX_VALUE - n);
-        Bytes.putLong(key, 17, n % 1000);
-        key[0] = (byte) (MurmurHash3.getInstance().hash(new ByteArrayHashKey(key, 1, 8), 0) & (BUCKETS - 1));
-        mutator.mutate(new Put(key, true).addColumn(FAMILY, DURATION, Bytes.toBytes(n % 3600)));
-      }
+      for (int n = 0; n < rows; n++) mutator.mutate(put(n));
     }
     return 0;
+  }
+
+  static long oneByOne(String call, TableName name, int calls) throws IOException {
+    long checksum = 0;
+    try (var table = connection.getTable(name)) {
+      for (int n = 0; n < calls; n++) {
+        switch (call) {
+          case "put" -> table.put(put(n));
+          case "insert" -> {
+            Put put = put(n);
+            var ifAbsent = CheckAndMutate.newBuilder(put.getRow()).ifNotExists(FAMILY, DURATION).build(put);
+            if (table.checkAndMutate(ifAbsent).isSuccess()) checksum++;
+          }
+          default -> checksum += table.incrementColumnValue(key(call.equals("count") ? 0 : n), FAMILY, HITS, 2);
+        }
+      }
+    }
+    return checksum;
   }
 
   static Scan scan(int bucket, long from, int limit) {

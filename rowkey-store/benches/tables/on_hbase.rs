@@ -1,10 +1,37 @@
-use rowkey_store::Store;
+use rowkey_store::{Schema, Store, Table};
 
 use crate::common::{Java, cluster};
-use crate::{PAGES, ROWS, Timing, create, pages, report, scan, time, write};
+use crate::{Call, Calls, PAGES, ROWS, Timing, call, create, pages, report, scan, time, write};
 
 /// The first rounds warm up both JVMs, and only the best one counts.
 const ROUNDS: usize = 5;
+
+const CALLS: u64 = 10_000;
+const SINGLE_CALLS: [(&str, &str); 4] = [
+    ("put", "one put"),
+    ("insert", "one insert"),
+    ("increment", "one increment"),
+    ("count", "the same, on one counter"),
+];
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Counter {
+    hits: i64,
+}
+
+async fn one_by_one(command: &str, calls: &Calls, counters: &Table<Call, Counter>) -> u64 {
+    let mut sum = 0;
+    for (key, details) in (0..CALLS).map(call) {
+        sum += match command {
+            "put" => calls.put(&key, &details).await.map(|()| 0),
+            "insert" => calls.insert(&key, &details).await.map(i64::from),
+            "increment" => counters.increment(&key, "hits", 2).await,
+            _ => counters.increment(&call(0).0, "hits", 2).await,
+        }
+        .unwrap();
+    }
+    sum as u64
+}
 
 pub async fn run() {
     let store = Store::open(&cluster("url", &[])).await.unwrap();
@@ -22,6 +49,21 @@ pub async fn run() {
     };
     println!("milliseconds, rowkey-store / Java client");
 
+    for (command, what) in SINGLE_CALLS {
+        let mut rounds = Vec::new();
+        for _ in 0..ROUNDS {
+            create(&store, "bench").await;
+            let peer = java(command, CALLS);
+            let calls = create(&store, "bench").await;
+            let counters = store
+                .open_table("bench", &Schema::of::<Call>())
+                .await
+                .unwrap();
+            rounds.push((time(one_by_one(command, &calls, &counters)).await, peer));
+        }
+        report(what, CALLS, &rounds);
+    }
+
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         create(&store, "bench").await;
@@ -32,7 +74,7 @@ pub async fn run() {
     report("write all rows", 1, &rounds);
 
     let table = store
-        .open_table("bench", &rowkey_store::Schema::of::<crate::Call>())
+        .open_table("bench", &Schema::of::<Call>())
         .await
         .unwrap();
     rounds.clear();

@@ -25,7 +25,7 @@ pub(super) fn client_of(holder: &(dyn Any + Send + Sync)) -> Option<&rowkey_hbas
     let of_table = || Some(holder.downcast_ref::<HBaseTable>()?.table.client());
     holder
         .downcast_ref()
-        .map(|HBaseStore(client)| client)
+        .map(|HBaseStore { client, .. }| client)
         .or_else(of_table)
 }
 

@@ -79,6 +79,7 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
     /// Begins a bulk load into this table, which may be an adopted one.
     pub async fn loader(&self, options: Options) -> Result<Loader<K, V>> {
         options.check()?;
+        self.outlet().drain().await?;
         let destination = destination::begin(&**self.raw(), self.name(), &options).await?;
         let table = Target::Open(Some(Arc::clone(self.raw())));
         Loader::new(table, destination, self.codec().clone(), options)

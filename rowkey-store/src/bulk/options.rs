@@ -18,6 +18,7 @@ pub struct Options {
     pub(super) even_regions: Option<usize>,
     pub(super) folder: Option<String>,
     pub(super) files_only: bool,
+    pub(super) replication_checked: bool,
     pub(super) timestamp: Option<u64>,
     pub(super) max_file_size: Option<u64>,
     pub(super) on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
@@ -33,6 +34,7 @@ impl Default for Options {
             even_regions: None,
             folder: None,
             files_only: false,
+            replication_checked: false,
             timestamp: None,
             max_file_size: None,
             on_progress: Arc::new(drop),
@@ -90,8 +92,17 @@ impl Options {
         Self { files_only, ..self }
     }
 
+    /// Allows an HBase table with a replicated family. Its peers get the loaded rows only if the cluster
+    /// sets `hbase.replication.bulkload.enabled`, which is off by default and which a client cannot see.
+    pub fn replication_checked(self, replication_checked: bool) -> Self {
+        Self {
+            replication_checked,
+            ..self
+        }
+    }
+
     /// The timestamp of every cell on HBase, in milliseconds since 1970. The default is the time at
-    /// which the load's first attempt began.
+    /// which the load's first attempt began, by the servers' clocks.
     pub fn timestamp(self, millis: u64) -> Self {
         Self {
             timestamp: Some(millis),

@@ -55,8 +55,9 @@ impl Destination for Database {
 
 fn load(job: &Job, table: &RedbTable, name: &str) -> Result<Report> {
     let mut rows = 0;
-    table.file.edit(|table| {
+    table.file.edit(|table, times| {
         if table.is_empty().map_err(Error::store)? {
+            times.set_all()?;
             let mut end = table
                 .upper_bound_mut(Bound::<&[u8]>::Unbounded)
                 .map_err(Error::store)?;
@@ -67,6 +68,7 @@ fn load(job: &Job, table: &RedbTable, name: &str) -> Result<Report> {
             end.close().map_err(Error::store)
         } else if job.options.overwrite {
             rows = each_row(job, |row| {
+                times.set(row.key())?;
                 table
                     .insert(row.key(), row.value())
                     .map(drop)

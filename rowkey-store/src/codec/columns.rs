@@ -2,9 +2,7 @@ use serde::de::{DeserializeOwned, Deserializer, Visitor};
 
 use super::CodecError;
 use crate::Family;
-
-/// The qualifier of the empty cell that stands for a row without values. A store keeps no row without a cell.
-const MARKER: &str = "_rowkey";
+use crate::raw::history::{NONE_SUFFIX, ROW_MARKER};
 
 /// Where a struct's fields are stored. A field named `family:qualifier` says so itself.
 #[derive(Clone)]
@@ -35,7 +33,7 @@ impl Columns {
         // The marker shares the first field's family, so that it lives exactly as long as that field would.
         let marker = (
             places.first().map_or(default_family, |place| place.0),
-            MARKER,
+            ROW_MARKER,
         );
         let mut versions = u32::MAX;
         for (name, _) in places.iter().chain([&marker]) {
@@ -59,7 +57,7 @@ impl Columns {
         }
         if let Some(name) = names
             .iter()
-            .find(|name| **name == marker || name.ends_with(&[0]))
+            .find(|name| **name == marker || name.ends_with(&[NONE_SUFFIX]))
         {
             return Err(CodecError::new("that name is reserved").in_column(name));
         }

@@ -11,6 +11,7 @@ pub(super) struct RowSerializer<'a> {
     rows: &'a mut Rows,
     next_field: usize,
     has_value: bool,
+    pub marks_empty_some: bool,
 }
 
 impl<'a> RowSerializer<'a> {
@@ -22,6 +23,7 @@ impl<'a> RowSerializer<'a> {
             rows,
             next_field: 0,
             has_value: false,
+            marks_empty_some: false,
         }
     }
 
@@ -63,6 +65,7 @@ impl SerializeStruct for RowSerializer<'_> {
             numbers: self.numbers,
             rows: self.rows,
             inside_some: false,
+            marks_empty_some: self.marks_empty_some,
         };
         self.has_value |= value
             .serialize(serializer)

@@ -1,6 +1,7 @@
 use serde::ser::{Impossible, Serialize, SerializeSeq, SerializeTuple, Serializer};
 
 use super::{CodecError, Numbers, refuse};
+use crate::raw::history::NONE_SUFFIX;
 use crate::raw::{Cell, Rows};
 
 /// Writes one cell, and tells whether it holds a value.
@@ -9,6 +10,7 @@ pub(super) struct FieldSerializer<'a> {
     pub numbers: Numbers,
     pub rows: &'a mut Rows,
     pub inside_some: bool,
+    pub marks_empty_some: bool,
 }
 
 impl FieldSerializer<'_> {
@@ -18,6 +20,12 @@ impl FieldSerializer<'_> {
             column: self.column,
             value,
         });
+        if self.inside_some && self.marks_empty_some && value.is_some_and(<[u8]>::is_empty) {
+            self.rows.push_cell(Cell {
+                column: &[self.column, &[NONE_SUFFIX]].concat(),
+                value: Some(&[1]),
+            });
+        }
         Ok(value.is_some())
     }
 }

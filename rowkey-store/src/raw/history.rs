@@ -1,113 +1,63 @@
 //! What a store with timestamps needs, so that the last put wins and each version is one whole put.
-//!
-//! The client chooses the timestamps, so a put that is retried, or arrives late, changes nothing.
 
-mod clock;
+use super::{Cell, Fate, Row, Rows};
 
-use std::borrow::Cow;
+/// The qualifier of the empty cell that stands for a row without values. A store keeps no row without a cell.
+pub(crate) const ROW_MARKER: &str = "_rowkey";
 
-use super::{Cell, Row, Rows};
-use crate::Family;
+/// Where a column cannot be cleared, `None` is an empty cell and beside it another, whose qualifier is longer
+/// by this byte. An empty `Some` gives that second cell a value, in case a `None` shares its timestamp.
+pub(crate) const NONE_SUFFIX: u8 = 0;
 
-/// Clearing a column would erase its earlier versions too. So a family that keeps them stores `None` as
-/// an empty cell, and beside it an empty cell whose qualifier is longer by this byte.
-const NONE_SUFFIX: u8 = 0;
-
-/// A batch of writes with their timestamps.
-#[derive(Debug)]
-pub struct Stamped<'a> {
-    rows: Cow<'a, Rows>,
-    rounds: Vec<(u64, Vec<usize>)>,
-}
-
-impl<'a> Stamped<'a> {
-    /// Drops the writes that later ones in the batch would push out, and stamps the rest.
-    ///
-    /// This waits for the next millisecond if a key was, in this one, deleted, cleared of a column or given a version.
-    pub async fn new(rows: &'a Rows, families: &[Family]) -> Self {
-        let versions = families
-            .iter()
-            .map(|family| family.versions as usize)
-            .max()
-            .unwrap_or(1);
-        let rows = if versions > 1 {
-            Cow::Owned(store_nones(rows, families))
-        } else {
-            Cow::Borrowed(rows)
-        };
-        let seals = |row: Row<'_>| {
-            versions > 1 || !row.exists() || row.cells().any(|cell| cell.value.is_none())
-        };
-        let mut rounds = Vec::new();
-        for round in split_into_rounds(&rows, versions) {
-            let keys = round
-                .iter()
-                .map(|&index| rows.row(index))
-                .map(|row| (row.key, seals(row)));
-            rounds.push((clock::stamp(keys).await, round));
+/// Whether a column is one of those two, which hold no field.
+pub(crate) fn is_bookkeeping(column: &[u8]) -> bool {
+    column.ends_with(&[NONE_SUFFIX])
+        || Cell {
+            column,
+            value: None,
         }
-        Self { rows, rounds }
-    }
-
-    /// Each round's timestamp in milliseconds, and its writes in key order. No key repeats within a
-    /// round, and a later round has a later timestamp.
-    pub fn rounds(&self) -> impl Iterator<Item = (u64, impl Iterator<Item = Row<'_>>)> {
-        self.rounds
-            .iter()
-            .map(|(timestamp, round)| (*timestamp, round.iter().map(|&index| self.rows.row(index))))
-    }
+        .split_column()
+        .1 == ROW_MARKER.as_bytes()
 }
 
-fn split_into_rounds(rows: &Rows, versions: usize) -> Vec<Vec<usize>> {
+/// The indices of the unsent writes, in rounds that must be stored one after another. A round is in key
+/// order, and no key repeats in it.
+///
+/// A write that later ones would push out of the table's `versions` is in none, and counts as stored.
+pub fn rounds(rows: &Rows, fates: &mut [Fate], versions: usize) -> Vec<Vec<usize>> {
+    let mut order = rows.key_order();
+    order.retain(|&index| fates[index] == Fate::Unsent);
+    let columns = |index: usize| rows.row(index).cells().map(|cell| cell.column);
     let mut rounds: Vec<Vec<usize>> = Vec::new();
-    for writes in rows
-        .key_order()
-        .chunk_by(|&a, &b| rows.row(a).key == rows.row(b).key)
-    {
+    for writes in order.chunk_by(|&a, &b| rows.row(a).key == rows.row(b).key) {
         let last_delete = writes.iter().rposition(|&index| !rows.row(index).exists());
-        let first_put = last_delete
-            .map_or(0, |at| at + 1)
-            .max(writes.len().saturating_sub(versions));
-        for (round, at) in last_delete
-            .into_iter()
-            .chain(first_put..writes.len())
-            .enumerate()
-        {
+        let mut round = 0;
+        for (at, &index) in writes.iter().enumerate() {
+            let overwritten = writes[at + 1..]
+                .get(..versions)
+                .is_some_and(|next| next.iter().all(|&later| columns(later).eq(columns(index))));
+            if overwritten || last_delete.is_some_and(|last| at < last) {
+                fates[index] = Fate::Stored;
+                continue;
+            }
             if round == rounds.len() {
                 rounds.push(Vec::new());
             }
-            rounds[round].push(writes[at]);
+            rounds[round].push(index);
+            round += 1;
         }
     }
     rounds
 }
 
-/// Rewrites the cleared columns of families that keep versions into the cells that stand for `None` there.
-pub fn store_nones(rows: &Rows, families: &[Family]) -> Rows {
-    let keeps_versions = |name| {
-        families
-            .iter()
-            .any(|family| family.versions > 1 && family.name.as_bytes() == name)
-    };
-    let mut stored = Rows::with_capacity(rows.len(), rows.byte_len());
-    for row in rows.iter() {
-        stored.push_key(row.key);
-        for cell in row.cells() {
-            if cell.value.is_none() && keeps_versions(cell.split_column().0) {
-                stored.push_cell(Cell {
-                    column: cell.column,
-                    value: Some(&[]),
-                });
-                stored.push_cell(Cell {
-                    column: &[cell.column, &[NONE_SUFFIX]].concat(),
-                    value: Some(&[]),
-                });
-            } else {
-                stored.push_cell(cell);
-            }
-        }
+/// The cells that stand for a `None` in a column.
+pub fn none_cells(column: &[u8], mut add: impl FnMut(Cell<'_>)) {
+    for column in [column, &[column, &[NONE_SUFFIX]].concat()] {
+        add(Cell {
+            column,
+            value: Some(&[]),
+        });
     }
-    stored
 }
 
 /// One version of one column, as the store returned it.
@@ -124,26 +74,56 @@ pub struct TimedCell<'a> {
 }
 
 impl TimedCell<'_> {
-    fn marks_none(&self, cell: &Self) -> bool {
-        self.timestamp == cell.timestamp
-            && self.family == cell.family
+    /// Whether it is in this column, which is written `family:qualifier`.
+    pub fn is_in(&self, column: &[u8]) -> bool {
+        let qualifier = column
+            .strip_prefix(self.family)
+            .and_then(|rest| rest.strip_prefix(b":"));
+        qualifier == Some(self.qualifier)
+    }
+
+    /// Whether a put names its column.
+    pub fn is_among(&self, put: Row<'_>) -> bool {
+        put.cells().any(|cell| self.is_in(cell.column))
+    }
+
+    pub(crate) fn stands_for_row(&self) -> bool {
+        self.qualifier == ROW_MARKER.as_bytes()
+    }
+
+    fn is_second_of(&self, cell: &Self) -> bool {
+        self.family == cell.family
             && self.qualifier.strip_suffix(&[NONE_SUFFIX]) == Some(cell.qualifier)
     }
 }
 
 /// Adds a row from one version of each of its columns, ordered by qualifier within each family.
+///
+/// A `None` is left out, so a row that has nothing else does not exist.
 #[inline]
 pub fn push_row<'a>(rows: &mut Rows, key: &[u8], cells: impl IntoIterator<Item = TimedCell<'a>>) {
     rows.push_key(key);
     let mut cells = cells.into_iter().peekable();
     while let Some(cell) = cells.next() {
-        let is_none =
-            cell.value.is_empty() && cells.next_if(|next| next.marks_none(&cell)).is_some();
-        rows.push_column(
-            cell.family,
-            cell.qualifier,
-            (!is_none).then_some(cell.value),
-        );
+        let is_none = cell.value.is_empty()
+            && cells
+                .next_if(|next| next.is_second_of(&cell))
+                .is_some_and(|second| {
+                    second.timestamp == cell.timestamp && second.value.is_empty()
+                });
+        if !is_none {
+            rows.push_column(cell.family, cell.qualifier, Some(cell.value));
+        }
+    }
+}
+
+/// [`push_row`] for a scan, which passes over a row that does not exist.
+#[inline]
+pub fn push_found<'a>(rows: &mut Rows, key: &[u8], cells: impl IntoIterator<Item = TimedCell<'a>>) {
+    push_row(rows, key, cells);
+    let last = rows.len() - 1;
+    if !rows.row(last).exists() {
+        rows.truncate(last);
     }
 }
 
@@ -169,51 +149,33 @@ pub fn versions(key: &[u8], cells: &[TimedCell<'_>], count: u32) -> Rows {
 mod tests {
     use super::*;
 
-    /// Each write is a key, then `+` for a put, `0` for a put that clears a column, or `-` for a delete.
-    fn batch(writes: &str) -> Rows {
+    /// Each write is a key, then the column that it puts or `-` for a delete.
+    fn rounds_of(writes: &str, versions: usize) -> Vec<Vec<usize>> {
         let mut rows = Rows::default();
         for write in writes.split(' ') {
-            let (key, kind) = write.split_at(write.len() - 1);
+            let (key, column) = write.split_at(1);
             rows.push_key(key.as_bytes());
-            if kind != "-" {
-                rows.push_column(b"f", b"q", (kind == "+").then_some(b"v"));
+            if column != "-" {
+                rows.push_column(b"f", column.as_bytes(), Some(b"v"));
             }
         }
-        rows
+        let mut fates = vec![Fate::Unsent; rows.len()];
+        let rounds = rounds(&rows, &mut fates, versions);
+        for (index, fate) in fates.into_iter().enumerate() {
+            assert_eq!(fate == Fate::Unsent, rounds.concat().contains(&index));
+        }
+        rounds
     }
 
     #[test]
     fn a_batch_keeps_the_last_delete_and_the_last_puts_after_it() {
-        let rows = batch("b+ a+ a- a+ a+ a+ c+ c-");
-        assert_eq!(split_into_rounds(&rows, 1), [vec![2, 0, 7], vec![5]]);
-        assert_eq!(
-            split_into_rounds(&rows, 2),
-            [vec![2, 0, 7], vec![4], vec![5]]
-        );
-    }
-
-    #[tokio::test]
-    async fn a_write_that_could_be_hidden_gets_a_later_timestamp() {
-        for (writes, versions) in [("x-", 1), ("y0", 1), ("z+", 2)] {
-            let (rows, families) = (batch(writes), [Family::new("f").versions(versions)]);
-            let mut stamps = Vec::new();
-            for _ in 0..5 {
-                stamps.push(Stamped::new(&rows, &families).await.rounds[0].0);
-            }
-            assert!(stamps.is_sorted_by(|a, b| a < b), "{writes}: {stamps:?}");
-        }
+        let writes = "bq aq a- aq aq aq cq c-";
+        assert_eq!(rounds_of(writes, 1), [vec![2, 0, 7], vec![5]]);
+        assert_eq!(rounds_of(writes, 2), [vec![2, 0, 7], vec![4], vec![5]]);
     }
 
     #[test]
-    fn other_writes_never_wait() {
-        use futures_util::FutureExt;
-        for n in 0..1000 {
-            let rows = batch(&format!("hot+ other{n}-"));
-            assert!(
-                Stamped::new(&rows, &[Family::new("f")])
-                    .now_or_never()
-                    .is_some()
-            );
-        }
+    fn a_put_is_not_pushed_out_by_one_to_other_columns() {
+        assert_eq!(rounds_of("kp kq kq", 1), [[0], [2]]);
     }
 }

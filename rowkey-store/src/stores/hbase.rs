@@ -1,33 +1,58 @@
+//! HBase, through `rowkey-hbase`.
+
+mod counter;
+mod put;
+mod swap;
+mod write;
+
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rowkey_hbase::{self as hbase, Attributes, Change, Client, Descriptor, Fetch, Mutations};
+use rowkey_hbase::{self as hbase, Attributes, Client, Descriptor, Fetch, Mutations, PROBE_PREFIX};
+use write::Writes;
 
-use crate::raw::history::{self, Stamped, TimedCell};
+use crate::raw::history::{self, TimedCell};
 use crate::raw::{
-    Definition, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Want, async_trait,
+    Definition, Fate, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Seen, Want,
+    Write, async_trait,
 };
-use crate::{Error, Family, Result};
+use crate::{Error, Family, Result, queue};
 
 const ENCODING_ATTRIBUTE: &str = "rowkey.encoding";
 /// HBase's `TTL` for cells that never expire.
 const FOREVER: u64 = i32::MAX as u64;
 
-pub(crate) struct HBaseStore(pub Client);
+pub(crate) struct HBaseStore {
+    pub client: Client,
+    /// Shares no connection and no lock with the callers' runtime, which a dropped writer can block.
+    for_writes: Client,
+    cluster_id: String,
+}
 
+#[derive(Clone)]
 pub(crate) struct HBaseTable {
     pub table: hbase::Table,
-    definition: Definition,
+    writes: Arc<Writes>,
+    definition: Arc<Definition>,
 }
 
 impl HBaseStore {
     pub async fn connect(url: &str) -> Result<Self> {
-        Ok(Self(Client::connect(url).await?))
+        let client = Client::connect(url).await?;
+        Ok(Self {
+            cluster_id: client.cluster_id().await?,
+            for_writes: client.fork(),
+            client,
+        })
     }
 }
 
 #[async_trait]
 impl RawStore for HBaseStore {
+    fn identity(&self) -> Option<&str> {
+        Some(&self.cluster_id)
+    }
+
     async fn create_table(
         &self,
         name: &str,
@@ -46,11 +71,11 @@ impl RawStore for HBaseStore {
                 .map(|text| (ENCODING_ATTRIBUTE.to_owned(), text.clone()))
                 .collect(),
         };
-        Ok(self.0.table(name)?.create(&descriptor, splits).await?)
+        Ok(self.client.table(name)?.create(&descriptor, splits).await?)
     }
 
     async fn open_table(&self, name: &str) -> Result<Arc<dyn RawTable>> {
-        let table = self.0.table(name)?;
+        let table = self.client.table(name)?;
         let mut descriptor = table.describe().await?;
         let definition = Definition {
             encoding: descriptor.attributes.remove(ENCODING_ATTRIBUTE),
@@ -60,11 +85,21 @@ impl RawStore for HBaseStore {
                 .map(|(name, attributes)| to_family(name, &attributes))
                 .collect(),
         };
-        Ok(Arc::new(HBaseTable { table, definition }))
+        let mut for_writes = self.for_writes.table(name)?;
+        let is_weak =
+            |durability: &String| ["ASYNC_WAL", "SKIP_WAL"].contains(&&*durability.to_uppercase());
+        if descriptor.attributes.get("DURABILITY").is_some_and(is_weak) {
+            for_writes = for_writes.with_synced_log();
+        }
+        Ok(Arc::new(HBaseTable {
+            table,
+            writes: Arc::new(Writes::new(for_writes, definition.families.clone())),
+            definition: Arc::new(definition),
+        }))
     }
 
     async fn drop_table(&self, name: &str) -> Result<()> {
-        Ok(self.0.table(name)?.destroy().await?)
+        Ok(self.client.table(name)?.destroy().await?)
     }
 }
 
@@ -118,14 +153,31 @@ impl RawTable for HBaseTable {
     }
 
     async fn write(&self, rows: Arc<Rows>) -> Result<()> {
-        let mut mutations = Mutations::default();
-        for (timestamp, mut round) in Stamped::new(&rows, &self.definition.families)
-            .await
-            .rounds()
-        {
-            round.try_for_each(|row| add(&mut mutations, row, timestamp))?;
-        }
-        Ok(self.table.write(&mutations).await?)
+        queue::write_unqueued(self.clone(), rows).await
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        Some(self.table.client().config().deadline)
+    }
+
+    fn stores_none_as_cells(&self) -> bool {
+        true
+    }
+
+    async fn send(&self, write: &Write, fates: &mut [Fate]) -> Result<()> {
+        self.writes.send(write, fates).await
+    }
+
+    async fn look(&self, key: &[u8]) -> Result<Seen> {
+        self.writes.look(key).await
+    }
+
+    async fn inquire(
+        &self,
+        lost: &[(&[u8], Option<u64>)],
+        _: Instant,
+    ) -> Result<Vec<Option<Seen>>> {
+        self.writes.inquire(lost).await
     }
 
     async fn get(&self, keys: &[&[u8]]) -> Result<Rows> {
@@ -152,42 +204,37 @@ impl RawTable for HBaseTable {
 }
 
 pub(crate) fn check_row(row: Row<'_>) -> Result<()> {
-    // Every cell repeats the key, and a packed cell takes at least four bytes.
+    // Every cell repeats the key, and a `None` that is packed into four bytes becomes two cells.
     if row.key.len() + row.packed.len() <= 8 << 10 {
         return Ok(());
     }
-    add(&mut Mutations::default(), row, 0)
-}
-
-fn add(mutations: &mut Mutations, row: Row<'_>, timestamp: u64) -> Result<()> {
-    if !row.exists() {
-        return Ok(mutations.delete(row.key, timestamp)?);
+    let mut mutations = Mutations::default();
+    match row.exists() {
+        true => write::add_put(&mut mutations, row, 0, |_| true),
+        false => Ok(mutations.delete(row.key, 0)?),
     }
-    let changes = row.cells().map(|cell| {
-        let (family, qualifier) = cell.split_column();
-        Change {
-            family,
-            qualifier,
-            value: cell.value,
-        }
-    });
-    Ok(mutations.put(row.key, timestamp, changes)?)
 }
 
+/// A row's cells, without the probes of inserts that are under way.
+#[inline]
 fn cells(row: &hbase::Row) -> impl Iterator<Item = TimedCell<'_>> {
-    row.cells().map(
-        |hbase::Cell {
-             family,
-             qualifier,
-             timestamp,
-             value,
-         }| TimedCell {
-            family,
-            qualifier,
-            timestamp,
-            value,
-        },
-    )
+    row.cells()
+        .filter(|cell| !cell.qualifier.starts_with(PROBE_PREFIX))
+        .map(timed)
+}
+
+#[inline]
+fn timed(cell: hbase::Cell<'_>) -> TimedCell<'_> {
+    TimedCell {
+        family: cell.family,
+        qualifier: cell.qualifier,
+        timestamp: cell.timestamp,
+        value: cell.value,
+    }
+}
+
+fn seen(key: &[u8], row: &Option<hbase::Row>) -> Seen {
+    Seen::new(key, row.iter().flat_map(cells), 1)
 }
 
 #[async_trait]
@@ -198,12 +245,16 @@ impl RangeReader for hbase::Scanner {
             bytes: want.bytes as u64,
             release: want.last,
         };
-        let found = self.next(fetch).await?;
-        let mut rows = Rows::with_capacity(found.len(), found.len() * 64);
-        for row in &found {
-            history::push_row(&mut rows, row.key(), cells(row));
+        loop {
+            let found = self.next(fetch).await?;
+            let mut rows = Rows::with_capacity(found.len(), found.len() * 64);
+            for row in &found {
+                history::push_found(&mut rows, row.key(), cells(row));
+            }
+            if !rows.is_empty() || found.is_empty() {
+                return Ok(rows);
+            }
         }
-        Ok(rows)
     }
 
     fn is_done(&self) -> bool {

@@ -1,18 +1,20 @@
-//! Each table is a redb table of the same name, from keys to packed cells. One more table lists them.
+//! Each table is a redb table of the same name, from keys to packed cells, and a second one with the times of
+//! its rows. One more table lists them.
 
-use std::collections::HashMap;
+mod file;
+mod write;
+
 use std::ops::Bound;
 use std::sync::Arc;
+use std::time::Duration;
 
-use parking_lot::Mutex;
-use redb::{
-    Database, ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition, TableError,
-    TableHandle, WriteTransaction,
-};
+use file::{File, Snapshot};
+use redb::{ReadableTable, TableDefinition, TableError, TableHandle};
 use serde::{Deserialize, Serialize};
 
 use crate::raw::{
-    Definition, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Want, async_trait,
+    Definition, Fate, Mode, RangeReader, RangeScan, RawStore, RawTable, Region, Row, Rows, Seen,
+    Want, Write, async_trait,
 };
 use crate::{Error, Family, Result};
 
@@ -30,22 +32,6 @@ struct Entry {
 
 pub(crate) struct RedbStore(Arc<File>);
 
-type Snapshot = ReadOnlyTable<Bytes, Bytes>;
-
-struct File {
-    /// Each table as of the last commit. Opening one costs as much as a get, and only this process can commit.
-    snapshots: Mutex<HashMap<String, Arc<Snapshot>>>,
-    database: Database,
-}
-
-impl File {
-    fn commit(&self, transaction: WriteTransaction) -> Result<()> {
-        let outcome = transaction.commit();
-        self.snapshots.lock().clear();
-        outcome.map_err(Error::store)
-    }
-}
-
 pub(crate) struct RedbTable {
     pub file: Arc<TableFile>,
     definition: Definition,
@@ -55,6 +41,7 @@ pub(crate) struct RedbTable {
 pub(crate) struct TableFile {
     file: Arc<File>,
     name: String,
+    times_name: String,
     /// The catalog's entry when the table was opened.
     entry: String,
 }
@@ -71,15 +58,7 @@ async fn off_thread<T: Send + 'static>(
 impl RedbStore {
     pub async fn open(path: &str) -> Result<Self> {
         let path = path.to_owned();
-        let open = move || {
-            Database::create(&path)
-                .map_err(|e| Error::store(format!("cannot open `redb:{path}`: {e}")))
-        };
-        let database = off_thread(open).await?;
-        Ok(Self(Arc::new(File {
-            snapshots: Mutex::default(),
-            database,
-        })))
+        Ok(Self(Arc::new(off_thread(move || File::open(&path)).await?)))
     }
 }
 
@@ -109,8 +88,7 @@ impl RawStore for RedbStore {
             splits: splits.iter().map(|point| point.to_vec()).collect(),
         };
         let (file, name) = (self.0.clone(), name.to_owned());
-        off_thread(move || {
-            let transaction = file.database.begin_write().map_err(Error::store)?;
+        let create = move |transaction: &redb::WriteTransaction| {
             if transaction
                 .list_tables()
                 .map_err(Error::store)?
@@ -127,13 +105,13 @@ impl RawStore for RedbStore {
             transaction
                 .open_table(rows_of(&name))
                 .map_err(Error::store)?;
-            file.commit(transaction)
-        })
-        .await
+            delete_times(transaction, &name)
+        };
+        off_thread(move || file.change(create)).await
     }
 
     async fn open_table(&self, name: &str) -> Result<Arc<dyn RawTable>> {
-        let transaction = self.0.database.begin_read().map_err(Error::store)?;
+        let transaction = self.0.begin_read()?;
         let catalog = transaction
             .open_table(CATALOG)
             .map_err(|e| table_error(e, name))?;
@@ -149,6 +127,7 @@ impl RawStore for RedbStore {
         let file = TableFile {
             file: self.0.clone(),
             name: name.to_owned(),
+            times_name: times_name(name),
             entry: entry.value().to_owned(),
         };
         Ok(Arc::new(RedbTable {
@@ -160,8 +139,7 @@ impl RawStore for RedbStore {
 
     async fn drop_table(&self, name: &str) -> Result<()> {
         let (file, name) = (self.0.clone(), name.to_owned());
-        off_thread(move || {
-            let transaction = file.database.begin_write().map_err(Error::store)?;
+        let delete = move |transaction: &redb::WriteTransaction| {
             if transaction
                 .open_table(CATALOG)
                 .map_err(Error::store)?
@@ -174,13 +152,20 @@ impl RawStore for RedbStore {
             transaction
                 .delete_table(rows_of(&name))
                 .map_err(Error::store)?;
-            file.commit(transaction)
-        })
-        .await
+            delete_times(transaction, &name)
+        };
+        off_thread(move || file.change(delete)).await
     }
 }
 
-const GATHERED_ROWS: usize = 256;
+fn times_name(table: &str) -> String {
+    format!("rowkey/times/{table}")
+}
+
+fn delete_times(transaction: &redb::WriteTransaction, table: &str) -> Result<()> {
+    let deleted = transaction.delete_table(write::times_of(&times_name(table)));
+    deleted.map(drop).map_err(Error::store)
+}
 
 fn rows_of(name: &str) -> TableDefinition<'_, Bytes, Bytes> {
     TableDefinition::new(name)
@@ -195,87 +180,8 @@ fn table_error(error: TableError, name: &str) -> Error {
 
 impl TableFile {
     fn snapshot(&self) -> Result<Arc<Snapshot>> {
-        // Held throughout, or a snapshot from before a commit could be kept after it.
-        let mut snapshots = self.file.snapshots.lock();
-        if let Some(snapshot) = snapshots.get(&self.name) {
-            return Ok(snapshot.clone());
-        }
-        let transaction = self.file.database.begin_read().map_err(Error::store)?;
-        let table = transaction.open_table(rows_of(&self.name));
-        let snapshot = Arc::new(table.map_err(|e| table_error(e, &self.name))?);
-        snapshots.insert(self.name.clone(), snapshot.clone());
-        Ok(snapshot)
+        self.file.snapshot(&self.name)
     }
-
-    fn write(&self, rows: &Rows) -> Result<()> {
-        self.edit(|table| {
-            for indices in rows.key_order().chunks(GATHERED_ROWS) {
-                // Gathered in one loop, the rows' cache misses overlap. Between inserts, each would be waited for.
-                let mut gathered = Rows::with_capacity(indices.len(), indices.len() * 64);
-                indices
-                    .iter()
-                    .for_each(|index| gathered.push(rows.row(*index)));
-                (0..gathered.len())
-                    .try_for_each(|index| apply(table, gathered.row(index)))
-                    .map_err(Error::store)?;
-            }
-            Ok(())
-        })
-    }
-
-    /// Makes changes in one transaction, which an error undoes.
-    pub fn edit(
-        &self,
-        change: impl FnOnce(&mut redb::Table<'_, Bytes, Bytes>) -> Result<()>,
-    ) -> Result<()> {
-        let transaction = self.file.database.begin_write().map_err(Error::store)?;
-        {
-            // Opening a table to write would bring a dropped one back.
-            let catalog = transaction.open_table(CATALOG).map_err(Error::store)?;
-            if catalog
-                .get(&*self.name)
-                .map_err(Error::store)?
-                .is_none_or(|entry| entry.value() != self.entry)
-            {
-                return Err(Error::TableNotFound(self.name.clone()));
-            }
-            let mut table = transaction
-                .open_table(rows_of(&self.name))
-                .map_err(Error::store)?;
-            change(&mut table)?;
-        }
-        self.file.commit(transaction)
-    }
-}
-
-fn apply(table: &mut redb::Table<'_, Bytes, Bytes>, row: Row<'_>) -> redb::Result {
-    if !row.exists() {
-        return table.remove(row.key).map(drop);
-    }
-    let replaced = table.insert(row.key, row.packed)?;
-    if let Some(merged) = replaced.and_then(|old| with_other_columns(row, old.value())) {
-        table.insert(row.key, merged.row(0).packed)?;
-    }
-    Ok(())
-}
-
-/// The new row and the columns that only the old one has, if there are any. Every store keeps those.
-fn with_other_columns(new: Row<'_>, old: &[u8]) -> Option<Rows> {
-    let old = Row { packed: old, ..new };
-    if old
-        .cells()
-        .map(|cell| cell.column)
-        .eq(new.cells().map(|cell| cell.column))
-    {
-        return None;
-    }
-    let mut merged = Rows::default();
-    merged.push(new);
-    let others = old
-        .cells()
-        .filter(|cell| new.cells().all(|own| own.column != cell.column));
-    others.for_each(|cell| merged.push_cell(cell));
-    Some(merged)
 }
 
 #[async_trait]
@@ -295,8 +201,33 @@ impl RawTable for RedbTable {
     }
 
     async fn write(&self, rows: Arc<Rows>) -> Result<()> {
-        let file = self.file.clone();
-        off_thread(move || file.write(&rows)).await
+        let mode = Mode::Plain { write_once: false };
+        self.send(&Write { rows, mode }, &mut []).await
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        None
+    }
+
+    async fn send(&self, write: &Write, fates: &mut [Fate]) -> Result<()> {
+        if let Mode::Add = write.mode {
+            // Reading the counter first is as quick.
+            fates.fill(Fate::Unmet);
+            return Ok(());
+        }
+        let (file, owned) = (self.file.clone(), write.clone());
+        match (&write.mode, off_thread(move || file.send(&owned)).await) {
+            (Mode::IfAbsent | Mode::IfStill { .. }, Err(Error::Store(cause))) => {
+                Err(Error::Unknown(format!(
+                    "a write whose commit failed may or may not be stored: {cause}"
+                )))
+            }
+            (_, fate) => fate.map(|fate| fates.fill(fate)),
+        }
+    }
+
+    async fn look(&self, key: &[u8]) -> Result<Seen> {
+        self.file.look(key)
     }
 
     async fn get(&self, keys: &[&[u8]]) -> Result<Rows> {

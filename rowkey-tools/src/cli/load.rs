@@ -39,6 +39,9 @@ pub(super) struct Load {
     /// Allow a table that has rows; a loaded row replaces the old one whole
     #[arg(long)]
     overwrite: bool,
+    /// Allow a replicated HBase table, whose peers get the rows only with hbase.replication.bulkload.enabled
+    #[arg(long)]
+    replication_checked: bool,
     /// Where HBase's servers can read the files: a path or hdfs://host:port/path [default: a private temporary folder]
     #[arg(long)]
     folder: Option<String>,
@@ -182,6 +185,7 @@ impl Load {
         let mut schema = families.fold(Schema::of_layout(layout).numbers(numbers), Schema::family);
         let mut options = Options::default()
             .overwrite(self.overwrite)
+            .replication_checked(self.replication_checked)
             .files_only(self.files_only);
         if let Some(path) = &self.splits {
             let name = || path.display().to_string();

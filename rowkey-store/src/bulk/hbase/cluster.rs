@@ -1,6 +1,7 @@
 //! A load with a connection to the cluster, which can be a second attempt.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use rowkey_hbase::{self as hbase, Client, Descriptor, Fetch, MAX_KEY_LEN, Scan};
 use tokio::runtime::Handle;
@@ -8,10 +9,10 @@ use tokio::task::spawn_blocking;
 
 use super::export::export;
 use super::files::{Files, Keys};
-use super::for_each_region;
 use super::handover::Courier;
 use super::journal::{Journal, Journals};
-use super::setting::{Setting, plan_files};
+use super::setting::{check_timestamp, moment_here, moment_on, open_folder, plan_files};
+use super::{Folder, for_each_region};
 use crate::bulk::destination::Destination;
 use crate::bulk::job::Job;
 use crate::bulk::{Options, Report, Unfinished};
@@ -20,7 +21,9 @@ use crate::stores::hbase::check_row;
 use crate::{Error, Family, Region, Result};
 
 pub(in crate::bulk) struct Cluster {
-    setting: Setting,
+    folder: Folder,
+    /// By the servers' clocks, or else the instant, if there was no table to ask.
+    began: Result<u64, Instant>,
     name: String,
     table: hbase::Table,
     user: String,
@@ -31,9 +34,17 @@ pub(in crate::bulk) struct Cluster {
 impl Cluster {
     pub async fn begin(client: &Client, name: &str, options: &Options) -> Result<Self> {
         let (table, user) = (client.table(name)?, client.config().user.clone());
-        let setting = Setting::begin(options, Some(user.clone())).await?;
+        let began = match moment_on(&table).await {
+            Err(hbase::Error::TableNotFound(_)) => Err(Instant::now()),
+            began => Ok(began?),
+        };
+        check_timestamp(options, began.unwrap_or(moment_here().await))?;
+        if began.is_ok() {
+            check_families(&table.describe().await?, options)?;
+        }
+        let folder = open_folder(options, Some(user.clone())).await?;
         let journals = Arc::new(Journals::new(
-            setting.folder.clone(),
+            folder.clone(),
             &client.cluster_id().await?,
             name,
         ));
@@ -53,7 +64,8 @@ impl Cluster {
             }
         }
         Ok(Self {
-            setting,
+            folder,
+            began,
             name: name.to_owned(),
             table,
             user,
@@ -77,23 +89,32 @@ impl Cluster {
         if self.had_rows && !options.overwrite && earlier.is_none() {
             return Err(Error::TableNotEmpty(self.name.clone()));
         }
-        let timestamp = earlier.or(options.timestamp).unwrap_or(self.setting.began);
+        let began = match self.began {
+            Ok(began) => began,
+            Err(then) => {
+                runtime.block_on(moment_on(&self.table))? - then.elapsed().as_millis() as u64 - 2
+            }
+        };
+        check_timestamp(options, began)?;
+        let timestamp = earlier.or(options.timestamp).unwrap_or(began);
         let journal = self.journals.journal(job.tally.hash, timestamp);
 
         let descriptor = runtime.block_on(self.table.describe())?;
-        check_unencrypted(&descriptor)?;
+        check_families(&descriptor, options)?;
         let folder = match options.files_only {
-            true => self.setting.folder.clone(),
+            true => self.folder.clone(),
             false => journal.files(),
         };
         let mut files =
-            plan_files(job, &folder, families, timestamp).map_err(|error| match earlier {
-                Some(_) => Error::Invalid(format!(
-                    "{error}. To start afresh, remove {}",
-                    journal.folder.url()
-                )),
-                None => error,
-            })?;
+            plan_files(job, &folder, families, timestamp, began).map_err(
+                |error| match earlier {
+                    Some(_) => Error::Invalid(format!(
+                        "{error}. To start afresh, remove {}",
+                        journal.folder.url()
+                    )),
+                    None => error,
+                },
+            )?;
         files.replace = self.had_rows;
         if let Some(limit) = region_size(&descriptor) {
             files.max_size = options.max_file_size.map_or(limit, |size| size.min(limit));
@@ -105,7 +126,7 @@ impl Cluster {
         }
 
         // Each attempt has its own names, for its notes and against a late call of the one before.
-        files.stem = format!("attempt-{}", self.setting.began);
+        files.stem = format!("attempt-{began}");
         journal.begin()?;
         let report = self.hand_over(job, files, &journal, &regions)?;
         Ok(Report {
@@ -195,17 +216,26 @@ fn region_size(descriptor: &Descriptor) -> Option<u64> {
     size("MAX_FILESIZE").or_else(|| size("hbase.hregion.max.filesize"))
 }
 
-fn check_unencrypted(descriptor: &Descriptor) -> Result<()> {
-    match descriptor
-        .families
-        .iter()
-        .find(|(_, attributes)| attributes.contains_key("ENCRYPTION"))
-    {
-        Some((name, _)) => Err(Error::Invalid(format!(
-            "the family `{name}` is encrypted, and a bulk load would store its cells in the clear"
-        ))),
-        None => Ok(()),
+fn check_families(descriptor: &Descriptor, options: &Options) -> Result<()> {
+    for (name, attributes) in &descriptor.families {
+        let is_on = |attribute, off| {
+            attributes
+                .get(attribute)
+                .is_some_and(|value| !value.eq_ignore_ascii_case(off))
+        };
+        let why = if attributes.contains_key("ENCRYPTION") {
+            "is encrypted, and a bulk load would store its cells in the clear"
+        } else if is_on("NEW_VERSION_BEHAVIOR", "false") {
+            "has NEW_VERSION_BEHAVIOR, under which a bulk load would undo the deletes made while it runs; use `put_all`"
+        } else if is_on("REPLICATION_SCOPE", "0") && !options.replication_checked {
+            "is replicated, and its peers get loaded rows only if the cluster sets \
+             hbase.replication.bulkload.enabled; to load it anyway, pass `replication_checked` (--replication-checked)"
+        } else {
+            continue;
+        };
+        return Err(Error::Invalid(format!("the family `{name}` {why}")));
     }
+    Ok(())
 }
 
 /// Whether the table still has a cell that the load put among these keys. It may have been emptied since.

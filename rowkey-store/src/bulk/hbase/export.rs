@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 
 use super::files::{Files, HIDDEN};
-use super::setting::{Setting, plan_files};
+use super::setting::{check_timestamp, moment_here, open_folder, plan_files};
 use super::{Folder, for_each_region};
 use crate::bulk::Options;
 use crate::bulk::Report;
@@ -16,13 +16,16 @@ use crate::{Error, Family, Region, Result, Schema};
 
 /// A load that has no cluster, and takes the families and the regions from a schema.
 pub(in crate::bulk) struct Offline {
-    setting: Setting,
+    folder: Folder,
+    began: u64,
     families: Vec<Family>,
     points: Vec<Vec<u8>>,
 }
 
 impl Offline {
     pub async fn begin(schema: &Schema, options: &Options) -> Result<Self> {
+        let began = moment_here().await;
+        check_timestamp(options, began)?;
         Ok(Self {
             families: schema.definition()?.families,
             points: if options.even_regions.is_some() {
@@ -30,7 +33,8 @@ impl Offline {
             } else {
                 schema.split_points()?
             },
-            setting: Setting::begin(options, None).await?,
+            folder: open_folder(options, None).await?,
+            began,
         })
     }
 }
@@ -41,7 +45,7 @@ impl Destination for Offline {
     }
 
     fn write(&self, job: &Job, _: Option<&dyn RawTable>) -> Result<Report> {
-        let Setting { folder, began } = &self.setting;
+        let Self { folder, began, .. } = self;
         let regions = match job.options.even_regions {
             Some(regions) => Region::between(&Vec::from_iter(even_splits(job, regions)?.points())),
             None => Region::between(&self.points),
@@ -51,6 +55,7 @@ impl Destination for Offline {
             folder,
             &self.families,
             job.options.timestamp.unwrap_or(*began),
+            *began,
         )?;
         files.replace = job.options.overwrite;
         export(job, &files, folder, &regions)

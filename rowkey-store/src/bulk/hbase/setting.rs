@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use rowkey_hbase::Table;
 use tokio::task::spawn_blocking;
 
 use super::Folder;
@@ -12,36 +13,56 @@ use crate::{Error, Family, Result};
 
 /// HBase's default `hbase.hregion.max.filesize`.
 const MAX_REGION_SIZE: u64 = 10 << 30;
-/// How far one worker's clock may lag behind the one that chose the timestamp.
+/// How far one machine's clock may lag behind another's. It is also HBase's limit for its servers.
 const CLOCK_SKEW_MILLIS: u64 = 30_000;
 
-pub(super) struct Setting {
-    pub folder: Folder,
-    pub began: u64,
+pub(super) async fn open_folder(options: &Options, user: Option<String>) -> Result<Folder> {
+    let location = options.folder.clone();
+    let open = move || match location {
+        Some(location) => Folder::open(&location, user.as_deref()),
+        None => Folder::private(),
+    };
+    spawn_blocking(open).await.map_err(Error::store)?
 }
 
-impl Setting {
-    pub async fn begin(options: &Options, user: Option<String>) -> Result<Self> {
-        // The timestamp must be later than every earlier write, and earlier than every later one.
-        let began = now() + 1;
-        tokio::time::sleep(Duration::from_millis(2)).await;
-        if let Some(timestamp) = options.timestamp
-            && !(1..began + CLOCK_SKEW_MILLIS).contains(&timestamp)
-        {
-            return Err(Error::Invalid(format!(
+/// A time that is later than every earlier write to the table, and earlier than every later one.
+pub(super) async fn moment_on(table: &Table) -> rowkey_hbase::Result<u64> {
+    let families = table.describe().await?.families;
+    let family = families.keys().next_back().map_or("", String::as_str);
+    let mut regions = table.regions().await?;
+    regions.sort_by(|a, b| a.server().ok().cmp(&b.server().ok()));
+    regions.dedup_by(|a, b| a.server().ok() == b.server().ok());
+    let (mut slowest, mut fastest) = (u64::MAX, 0);
+    for region in &regions {
+        let time = table
+            .server_time(region.first_key(), family.as_bytes())
+            .await?;
+        (slowest, fastest) = (slowest.min(time), fastest.max(time));
+    }
+    let lag = fastest.saturating_sub(slowest).min(CLOCK_SKEW_MILLIS);
+    tokio::time::sleep(Duration::from_millis(lag + 2)).await;
+    Ok(fastest + 1)
+}
+
+/// The same by this machine's clock, for a load that has no server to ask.
+pub(super) async fn moment_here() -> u64 {
+    let now = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_millis() as u64;
+    tokio::time::sleep(Duration::from_millis(2)).await;
+    now + 1
+}
+
+pub(super) fn check_timestamp(options: &Options, began: u64) -> Result<()> {
+    match options.timestamp {
+        Some(timestamp) if !(1..began + CLOCK_SKEW_MILLIS).contains(&timestamp) => {
+            Err(Error::Invalid(format!(
                 "the timestamp {timestamp} is not a past time in milliseconds since 1970; cells from the \
-                 future would hide later writes"
-            )));
+             future would hide later writes"
+            )))
         }
-        let location = options.folder.clone();
-        let open = move || match location {
-            Some(location) => Folder::open(&location, user.as_deref()),
-            None => Folder::private(),
-        };
-        Ok(Self {
-            folder: spawn_blocking(open).await.map_err(Error::store)??,
-            began,
-        })
+        _ => Ok(()),
     }
 }
 
@@ -51,8 +72,9 @@ pub(super) fn plan_files(
     folder: &Folder,
     families: &[Family],
     timestamp: u64,
+    began: u64,
 ) -> Result<Files> {
-    let age = Duration::from_millis(now().saturating_sub(timestamp));
+    let age = Duration::from_millis(began.saturating_sub(timestamp));
     if let Some(family) = families
         .iter()
         .find(|family| family.ttl.is_some_and(|ttl| ttl <= age))
@@ -76,11 +98,4 @@ pub(super) fn plan_files(
         skip: Vec::new(),
         pieces: Default::default(),
     })
-}
-
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_millis() as u64
 }

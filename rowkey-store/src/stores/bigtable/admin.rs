@@ -21,7 +21,7 @@ impl BigtableStore {
         splits: &[&[u8]],
     ) -> Result<()> {
         let message = CreateTableRequest {
-            parent: self.instance.clone(),
+            parent: self.instance.to_string(),
             table_id: name.to_owned(),
             table: Some(Table {
                 column_families: families.iter().map(families::to_proto).collect(),

@@ -4,18 +4,20 @@
 //! column family named after that hash. The row is written first and never changes, and the family comes and
 //! goes with its table. So no crash, race or deletion by another tool pairs a table with the wrong text.
 
-use std::sync::Arc;
+use tonic::{Code, Status};
 
+use super::retry::repeat;
+use super::write::{self, Dating};
 use super::{BigtableStore, BigtableTable};
 use crate::raw::{Definition, RawTable, Rows};
 use crate::{Error, Family, Result};
 
 pub(super) const TABLE: &str = "rowkey_encodings";
-const FAMILY: &str = "d";
+pub(super) const FAMILY: &str = "d";
 const COLUMN: &str = "encoding";
 const MARKER_PREFIX: &str = "_rowkey.";
 
-fn catalog(store: &BigtableStore) -> BigtableTable {
+pub(super) fn catalog(store: &BigtableStore) -> BigtableTable {
     let definition = Definition {
         families: vec![Family::new(FAMILY)],
         encoding: None,
@@ -39,23 +41,23 @@ pub(super) async fn record(store: &BigtableStore, definition: &Definition) -> Re
     let Some(text) = &definition.encoding else {
         return Ok(families);
     };
-    let catalog = catalog(store);
-    // Looked for first, since the service rations creates.
-    let exists = match store.families(TABLE).await {
-        Err(Error::TableNotFound(_)) => {
-            store.create(TABLE, &catalog.definition.families, &[]).await
-        }
-        found => found.map(drop),
-    };
-    if !matches!(exists, Err(Error::TableExists(_))) {
-        exists?;
-    }
-    let (key, mut row) = (hash(text.as_bytes()), Rows::default());
-    row.push_key(key.as_bytes());
-    row.push_column(FAMILY.as_bytes(), COLUMN.as_bytes(), Some(text.as_bytes()));
-    catalog.write(Arc::new(row)).await?;
+    create_if_missing(store).await?;
+    let key = hash(text.as_bytes());
+    set(store, &[key.clone().into_bytes()], COLUMN, text.as_bytes()).await?;
     families.push(Family::new(format!("{MARKER_PREFIX}{key}")));
     Ok(families)
+}
+
+async fn create_if_missing(store: &BigtableStore) -> Result<()> {
+    // Looked for first, since the service rations creates.
+    let exists = match store.families(TABLE).await {
+        Err(Error::TableNotFound(_)) => store.create(TABLE, &[Family::new(FAMILY)], &[]).await,
+        found => found.map(drop),
+    };
+    match exists {
+        Err(Error::TableExists(_)) => Ok(()),
+        exists => exists,
+    }
 }
 
 /// The definition of the table `name`, which has these families.
@@ -90,4 +92,57 @@ pub(super) async fn look_up(
     })?;
     let encoding = Some(String::from_utf8_lossy(text).into_owned());
     Ok(Definition { families, encoding })
+}
+
+/// Sets one column of some rows. Doing so twice does no harm to anything that is kept here.
+pub(super) async fn set(
+    store: &BigtableStore,
+    keys: &[Vec<u8>],
+    column: &str,
+    value: &[u8],
+) -> Result<()> {
+    let (catalog, mut row) = (catalog(store), Rows::default());
+    row.push_key(b"");
+    row.push_column(FAMILY.as_bytes(), column.as_bytes(), Some(value));
+    let mutations = write::mutations(&catalog, row.row(0), Dating::Server);
+    let send = || async {
+        let entries = keys
+            .iter()
+            .map(|key| write::entry(key, mutations.clone()))
+            .collect();
+        let mut answers = vec![None; keys.len()];
+        write::attempt(&catalog, entries, &mut answers).await?;
+        let unanswered = || {
+            Err(Box::new(Status::aborted(
+                "Bigtable left a write unanswered",
+            )))
+        };
+        answers
+            .into_iter()
+            .try_for_each(|answer| answer.unwrap_or_else(unanswered))
+            .map_err(|status| *status)
+    };
+    call(store, send).await
+}
+
+/// Runs a call that is safe to repeat. An instance whose tables were all adopted has no catalog yet.
+pub(super) async fn call<T, F: Future<Output = Result<T, Status>>>(
+    store: &BigtableStore,
+    send: impl Fn() -> F,
+) -> Result<T> {
+    let mut outcome = repeat(&send).await;
+    if outcome
+        .as_ref()
+        .is_err_and(|status| status.code() == Code::NotFound)
+    {
+        create_if_missing(store).await?;
+        outcome = repeat(&send).await;
+    }
+    outcome.map_err(|status| match write::is_refusal(&status) {
+        true => Error::Invalid(format!(
+            "a program that writes must be able to write the table `{}` too: {status}",
+            TABLE
+        )),
+        false => Error::store(status),
+    })
 }

@@ -1,6 +1,6 @@
 //! Channels to the service or to an emulator, and the headers of each call.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use bigtable_admin::google::bigtable::admin::v2::bigtable_table_admin_client::BigtableTableAdminClient;
@@ -22,6 +22,11 @@ const MAX_REPLY_BYTES: usize = 512 << 20;
 const FEATURES: &str = "CAEgAQ==";
 
 pub(super) struct Connection {
+    /// Empty for the instance's default one.
+    pub app_profile: String,
+    /// Whether the default profile has proved to route to one cluster.
+    pub is_single_cluster: AtomicBool,
+    endpoints: [Endpoint; 2],
     data: [Channel; CHANNELS],
     turn: AtomicUsize,
     admin: Channel,
@@ -80,11 +85,35 @@ impl Connection {
             Error::store(format!("cannot reach Bigtable at {}: {cause}", admin.uri()))
         })?;
         Ok(Self {
+            admin: connected,
+            ..Self::lazy([data, admin], credentials, String::new())
+        })
+    }
+
+    /// Channels of its own to the same place, which belong to the current runtime.
+    pub fn fork(&self) -> Self {
+        Self::lazy(
+            self.endpoints.clone(),
+            self.credentials.clone(),
+            self.app_profile.clone(),
+        )
+    }
+
+    fn lazy(
+        endpoints: [Endpoint; 2],
+        credentials: Option<Credentials>,
+        app_profile: String,
+    ) -> Self {
+        let [data, admin] = &endpoints;
+        Self {
             data: std::array::from_fn(|_| data.connect_lazy()),
             turn: AtomicUsize::new(0),
-            admin: connected,
+            admin: admin.connect_lazy(),
+            is_single_cluster: AtomicBool::new(false),
+            app_profile,
+            endpoints,
             credentials,
-        })
+        }
     }
 
     pub fn data(&self) -> BigtableClient<Channel> {
@@ -107,7 +136,10 @@ impl Connection {
             Some(credentials) => authorization(credentials).await?,
             None => MetadataMap::new(),
         };
-        let route = format!("{field}={}", path.replace('/', "%2F").replace(':', "%3A"));
+        let mut route = format!("{field}={}", path.replace('/', "%2F").replace(':', "%3A"));
+        if field == "table_name" && !self.app_profile.is_empty() {
+            route = format!("{route}&app_profile_id={}", self.app_profile);
+        }
         let route = route.parse().map_err(|_| Status::invalid_argument(path))?;
         headers.insert("x-goog-request-params", route);
         headers.insert("bigtable-features", MetadataValue::from_static(FEATURES));

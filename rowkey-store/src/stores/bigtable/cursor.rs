@@ -55,6 +55,7 @@ impl<'a> Cursor<'a> {
             };
             let message = ReadRowsRequest {
                 table_name: table.path.to_string(),
+                app_profile_id: table.app_profile(),
                 rows: Some(rows),
                 filter: Some(filter.clone()),
                 rows_limit: limit.try_into().unwrap_or(0),
@@ -85,11 +86,8 @@ impl<'a> Cursor<'a> {
         take: &mut impl FnMut(&ChunkedRow) -> ControlFlow<()>,
     ) -> Result<(), Status> {
         let call = async {
-            let request = table
-                .connection
-                .request("table_name", &table.path, message)
-                .await?;
-            table.connection.data().read_rows(request).await
+            let (mut client, request) = table.prepare(message).await?;
+            client.read_rows(request).await
         };
         let mut replies = in_time(call).await?.into_inner();
         let mut row = ChunkedRow::default();

@@ -91,7 +91,16 @@ pub(super) fn keys_only(cells: RowFilter) -> RowFilter {
     chain(cells.filter.into_iter().chain(strip))
 }
 
-fn chain(steps: impl IntoIterator<Item = Filter>) -> RowFilter {
+pub(super) fn without_values(cells: RowFilter) -> RowFilter {
+    chain(
+        cells
+            .filter
+            .into_iter()
+            .chain([Filter::StripValueTransformer(true)]),
+    )
+}
+
+pub(super) fn chain(steps: impl IntoIterator<Item = Filter>) -> RowFilter {
     let wrap = |step| RowFilter { filter: Some(step) };
     let mut filters: Vec<_> = steps.into_iter().map(wrap).collect();
     // Bigtable refuses a chain of one.

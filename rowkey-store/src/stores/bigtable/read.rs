@@ -6,12 +6,12 @@ use futures_util::stream::{self, StreamExt, TryStreamExt};
 
 use super::chunks::ChunkedRow;
 use super::cursor::{Cursor, Wanted};
-use super::families::{keys_only, live_cells};
-use super::proto::SampleRowKeysRequest;
+use super::families::{keys_only, live_cells, without_values};
+use super::proto::{RowFilter, SampleRowKeysRequest};
 use super::retry::repeat;
 use super::{BigtableTable, check_key, table_error};
 use crate::Result;
-use crate::raw::{RangeReader, RangeScan, Rows, Want, async_trait, history};
+use crate::raw::{RangeReader, RangeScan, Rows, Seen, Want, async_trait, history};
 
 /// A request must stay under 512 KiB, with its filter of up to 20 KiB and three more bytes a key.
 const KEY_BYTES_PER_GET: usize = 400 << 10;
@@ -24,9 +24,9 @@ pub(super) async fn get(table: &BigtableTable, keys: &[&[u8]]) -> Result<Rows> {
     let mut sorted = keys.to_vec();
     sorted.sort_unstable();
     sorted.dedup();
-    let longest = sorted.iter().map(|key| key.len()).max().unwrap_or(1);
-    let batches = sorted.chunks(KEYS_PER_GET.min(KEY_BYTES_PER_GET / longest));
-    let calls: Vec<_> = batches.map(|batch| get_sorted(table, batch)).collect();
+    let calls: Vec<_> = batches(&sorted)
+        .map(|batch| get_sorted(table, batch))
+        .collect();
     let replies: Vec<Rows> = stream::iter(calls)
         .buffered(GETS_AT_ONCE)
         .try_collect()
@@ -41,6 +41,45 @@ pub(super) async fn get(table: &BigtableTable, keys: &[&[u8]]) -> Result<Rows> {
         }
     }
     Ok(rows)
+}
+
+fn batches<'a>(keys: &'a [&'a [u8]]) -> impl Iterator<Item = &'a [&'a [u8]]> {
+    let longest = keys.iter().map(|key| key.len()).max().unwrap_or(1);
+    keys.chunks(KEYS_PER_GET.min(KEY_BYTES_PER_GET / longest))
+}
+
+/// The rows at ascending and distinct keys, with their timestamps. Without `values`, every cell is empty.
+pub(super) async fn look(table: &BigtableTable, keys: &[&[u8]], values: bool) -> Result<Vec<Seen>> {
+    keys.iter().try_for_each(|key| check_key(key))?;
+    let mut filter = live_cells(&table.definition.families, 1);
+    if !values {
+        filter = without_values(filter);
+    }
+    let calls: Vec<_> = batches(keys)
+        .map(|batch| look_sorted(table, batch, filter.clone()))
+        .collect();
+    stream::iter(calls)
+        .buffered(GETS_AT_ONCE)
+        .try_concat()
+        .await
+}
+
+async fn look_sorted(
+    table: &BigtableTable,
+    keys: &[&[u8]],
+    filter: RowFilter,
+) -> Result<Vec<Seen>> {
+    let mut found: Vec<Seen> = keys.iter().map(|key| Seen::new(key, [], 1000)).collect();
+    let take = |row: &ChunkedRow| {
+        if let Ok(index) = keys.binary_search(&row.key()) {
+            found[index] = Seen::new(row.key(), row.cells(), 1000);
+        }
+        ControlFlow::Continue(())
+    };
+    Cursor::new(Wanted::Keys(keys))
+        .read(table, filter, keys.len(), take)
+        .await?;
+    Ok(found)
 }
 
 async fn get_sorted(table: &BigtableTable, keys: &[&[u8]]) -> Result<Rows> {
@@ -75,13 +114,11 @@ pub(super) async fn sample_keys(table: &BigtableTable) -> Result<Vec<Vec<u8>>> {
     let call = || async {
         let message = SampleRowKeysRequest {
             table_name: table.path.to_string(),
+            app_profile_id: table.app_profile(),
             ..SampleRowKeysRequest::default()
         };
-        let request = table
-            .connection
-            .request("table_name", &table.path, message)
-            .await?;
-        let samples = table.connection.data().sample_row_keys(request).await?;
+        let (mut client, request) = table.prepare(message).await?;
+        let samples = client.sample_row_keys(request).await?;
         samples
             .into_inner()
             .map_ok(|sample| sample.row_key)
@@ -126,14 +163,18 @@ impl RangeReader for Scanner {
         }
         let limit = want.rows.min(want.bytes / self.row_bytes).max(1);
         let mut rows = Rows::default();
-        let take = |row: &ChunkedRow| {
-            history::push_row(&mut rows, row.key(), row.cells());
-            match rows.byte_len() < want.bytes {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
-            }
-        };
-        self.cursor.read(&self.table, filter, limit, take).await?;
+        while rows.is_empty() && !self.cursor.is_done {
+            let take = |row: &ChunkedRow| {
+                history::push_found(&mut rows, row.key(), row.cells());
+                match rows.byte_len() < want.bytes {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
+                }
+            };
+            self.cursor
+                .read(&self.table, filter.clone(), limit, take)
+                .await?;
+        }
         self.row_bytes = rows.byte_len().checked_div(rows.len()).unwrap_or(1);
         Ok(rows)
     }

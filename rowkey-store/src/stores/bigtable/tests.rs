@@ -9,10 +9,10 @@ use crate::raw::Want;
 
 /// A store at a server on loopback.
 async fn store_at(host: &str) -> BigtableStore {
-    BigtableStore {
-        connection: Arc::new(Connection::to_emulator(host).await.unwrap()),
-        instance: "projects/p/instances/i".to_owned(),
-    }
+    BigtableStore::new(
+        Connection::to_emulator(host).await.unwrap(),
+        "projects/p/instances/i",
+    )
 }
 
 fn puts(keys: impl IntoIterator<Item: AsRef<[u8]>>) -> Rows {
@@ -49,9 +49,18 @@ fn assert_fails<T>(outcome: Result<T>, cause: &str) {
 
 #[test]
 fn urls() {
+    let parse = |url| {
+        parse_url(url)
+            .map(|(instance, profile)| format!("{instance} {profile}"))
+            .unwrap()
+    };
     assert_eq!(
-        instance_path("bigtable://example.com:shop/eu-1/").unwrap(),
-        "projects/example.com:shop/instances/eu-1"
+        parse("bigtable://example.com:shop/eu-1/"),
+        "projects/example.com:shop/instances/eu-1 "
+    );
+    assert_eq!(
+        parse("bigtable://p/i?app_profile=one-1"),
+        "projects/p/instances/i one-1"
     );
     for rest in [
         "",
@@ -61,11 +70,13 @@ fn urls() {
         "///i",
         "//p/i/table",
         "//p/i?x=1",
+        "//p/i?app_profile=",
+        "//p/i?app_profile=a&b",
         "p/i",
         "//p q/i",
     ] {
         assert_fails(
-            instance_path(&format!("bigtable:{rest}")),
+            parse_url(&format!("bigtable:{rest}")),
             "bigtable://project/instance",
         );
     }

@@ -9,10 +9,10 @@ use tonic::Status;
 use super::proto::mutate_rows_request::Entry;
 use super::proto::mutation::{DeleteFromColumn, DeleteFromRow, Mutation as Change, SetCell};
 use super::proto::{MutateRowsRequest, Mutation, TimestampRange};
-use super::retry::{Backoff, in_time, is_transient};
-use super::{BigtableTable, check_key, table_error};
-use crate::raw::history::Stamped;
-use crate::raw::{Cell, Row, Rows};
+use super::retry::{in_time, is_transient};
+use super::{BigtableTable, check_key, lost, read, table_error};
+use crate::raw::{Cell, Fate, Row, Rows, Seen, history};
+use crate::stores::clock::Clock;
 use crate::{Error, Result};
 
 const MAX_QUALIFIER_BYTES: usize = 16 << 10;
@@ -21,7 +21,7 @@ const MAX_PUT_BYTES: usize = 200 << 20;
 const MAX_MUTATIONS: usize = 100_000;
 
 /// Far below the limits, so that a batch travels as several requests side by side.
-const REQUEST_MUTATIONS: usize = 5000;
+const REQUEST_CELLS: usize = 5000;
 const REQUEST_BYTES: usize = 4 << 20;
 const REQUESTS_AT_ONCE: usize = 8;
 
@@ -30,8 +30,8 @@ pub(super) fn check(row: Row<'_>) -> Result<()> {
     if row.packed.len() <= MAX_QUALIFIER_BYTES {
         return Ok(());
     }
-    // A `None` takes two cells in a family that keeps versions.
-    let mutations = |cell: Cell<'_>| if cell.value.is_some() { 1 } else { 2 };
+    // A cell is cleared and set, and a `None` is two cells in a family that keeps versions.
+    let mutations = |cell: Cell<'_>| if cell.value.is_some() { 2 } else { 4 };
     let rule = if row
         .cells()
         .any(|cell| cell.split_column().1.len() > MAX_QUALIFIER_BYTES)
@@ -45,7 +45,7 @@ pub(super) fn check(row: Row<'_>) -> Result<()> {
     } else if row.packed.len() > MAX_PUT_BYTES {
         "a put has at most 200 MiB"
     } else if row.cells().map(mutations).sum::<usize>() > MAX_MUTATIONS {
-        "a put has at most 100,000 cells"
+        "a put has at most 100,000 mutations, of which a cell takes two and a `None` four"
     } else {
         return Ok(());
     };
@@ -55,110 +55,149 @@ pub(super) fn check(row: Row<'_>) -> Result<()> {
     )))
 }
 
-pub(super) async fn apply(table: &BigtableTable, rows: &Rows) -> Result<()> {
-    rows.iter().try_for_each(check)?;
-    let stamped = Stamped::new(rows, &table.definition.families).await;
-    let rounds: Vec<_> = stamped
-        .rounds()
-        .map(|(millis, round)| (millis, requests(round)))
-        .collect();
+/// How a put is dated. Times are in milliseconds.
+#[derive(Clone, Copy)]
+pub(super) enum Dating {
+    /// By the server. The put clears its columns first, so that it wins whatever their timestamps were.
+    Server,
+    /// As the row's newest version. The server's own stamps can differ within one put, and split it in two.
+    Newest(u64),
+    /// As a version behind the newest.
+    Older(u64),
+}
+
+/// How to date a put over a row as it was seen, and the least timestamp of that or any later write.
+pub(super) async fn date(table: &BigtableTable, seen: &Seen) -> Result<(Dating, Option<u64>)> {
+    if !table.keeps_versions() {
+        return Ok((Dating::Server, None));
+    }
+    let floor = seen.newest().map_or(0, |newest| newest + 1);
+    table.store.reach(floor).await?;
+    Ok((
+        Dating::Newest(table.store.now().await?.max(floor)),
+        Some(floor),
+    ))
+}
+
+pub(super) async fn apply(table: &BigtableTable, rows: &Rows, fates: &mut [Fate]) -> Result<()> {
+    let families = table.definition.families.iter();
+    let versions = families
+        .map(|family| family.versions as usize)
+        .max()
+        .unwrap_or(1);
     // Bigtable applies entries in any order, so a key's next write waits for the round with its last one.
-    for (millis, requests) in rounds {
-        // Requests under way are awaited after a failure, or they could land after the caller's next write.
-        let failure = OnceLock::new();
-        let send = |request| async {
+    for round in history::rounds(rows, fates, versions) {
+        let first_error = OnceLock::new();
+        let failure = &first_error;
+        let send = |indices: Vec<usize>| async move {
+            let mut own = vec![Fate::Unsent; indices.len()];
+            let rows: Vec<_> = indices.iter().map(|&index| rows.row(index)).collect();
             if failure.get().is_none()
-                && let Err(error) = send(table, request, millis as i64 * 1000).await
+                && let Err(error) = send(table, &rows, &mut own).await
             {
                 _ = failure.set(error);
             }
+            (indices, own)
         };
-        let sends: Vec<_> = requests.into_iter().map(send).collect();
-        stream::iter(sends)
-            .buffer_unordered(REQUESTS_AT_ONCE)
-            .count()
-            .await;
-        failure.into_inner().map_or(Ok(()), Err)?;
+        let mut ended = stream::iter(requests(rows, round))
+            .map(send)
+            .buffer_unordered(REQUESTS_AT_ONCE);
+        while let Some((indices, own)) = ended.next().await {
+            indices
+                .into_iter()
+                .zip(own)
+                .for_each(|(index, fate)| fates[index] = fate);
+        }
+        drop(ended);
+        first_error.into_inner().map_or(Ok(()), Err)?;
     }
     Ok(())
 }
 
-fn requests<'a>(rows: impl Iterator<Item = Row<'a>>) -> Vec<Vec<Row<'a>>> {
-    let mut requests: Vec<Vec<Row<'a>>> = Vec::new();
-    let (mut mutations, mut bytes) = (0, 0);
-    for row in rows {
+fn requests(rows: &Rows, round: Vec<usize>) -> Vec<Vec<usize>> {
+    let mut requests: Vec<Vec<usize>> = Vec::new();
+    let (mut cells, mut bytes) = (0, 0);
+    for index in round {
+        let row = rows.row(index);
         let own = (row.cells().count().max(1), row.key.len() + row.packed.len());
-        (mutations, bytes) = (mutations + own.0, bytes + own.1);
+        (cells, bytes) = (cells + own.0, bytes + own.1);
         match requests.last_mut() {
-            Some(last) if mutations <= REQUEST_MUTATIONS && bytes <= REQUEST_BYTES => {
-                last.push(row)
-            }
+            Some(last) if cells <= REQUEST_CELLS && bytes <= REQUEST_BYTES => last.push(index),
             _ => {
-                requests.push(vec![row]);
-                (mutations, bytes) = own;
+                requests.push(vec![index]);
+                (cells, bytes) = own;
             }
         }
     }
     requests
 }
 
-/// Sends the rows until each is acknowledged, and never one again that was.
-async fn send(table: &BigtableTable, mut rows: Vec<Row<'_>>, micros: i64) -> Result<()> {
-    let mut backoff = Backoff::default();
-    loop {
-        let mut answers = vec![None; rows.len()];
-        let ended = attempt(table, &rows, micros, &mut answers).await;
-        let (mut rest, mut fault) = (Vec::new(), ended.err());
-        for (&row, answer) in rows.iter().zip(answers) {
-            match answer {
-                Some(Ok(())) => continue,
-                Some(Err(status)) if !is_transient(&status) => {
-                    return Err(Error::store(about(row, &status)));
+async fn send(table: &BigtableTable, rows: &[Row<'_>], fates: &mut [Fate]) -> Result<()> {
+    let keys: Vec<&[u8]> = rows.iter().map(|row| row.key).collect();
+    let seen = match table.keeps_versions() {
+        true => read::look(table, &keys, false).await?,
+        false => vec![Seen::default(); rows.len()],
+    };
+    let (mut entries, mut unanswered) = (Vec::new(), Vec::new());
+    for (&row, seen) in rows.iter().zip(&seen) {
+        let (dating, horizon) = date(table, seen).await?;
+        entries.push(entry(row.key, mutations(table, row, dating)));
+        unanswered.push(Fate::Lost { horizon });
+    }
+    let deleted: Vec<_> = rows
+        .iter()
+        .filter(|row| !row.exists())
+        .map(|row| row.key)
+        .collect();
+    lost::note_deletes(table, &deleted).await?;
+
+    let mut answers = vec![None; rows.len()];
+    let ended = attempt(table, entries, &mut answers).await;
+    let was_refused = ended.as_ref().is_err_and(is_refusal);
+    let mut fault = ended.err().map(|status| table_error(&table.path, status));
+    for (index, answer) in answers.into_iter().enumerate() {
+        fates[index] = match answer {
+            Some(Ok(())) => Fate::Stored,
+            Some(Err(status)) => {
+                let about = format!("row {}: {}", Printable(keys[index]), status.message());
+                fault.get_or_insert_with(|| Error::store(Status::new(status.code(), about)));
+                if is_refusal(&status) {
+                    Fate::Unsent
+                } else {
+                    unanswered[index]
                 }
-                Some(Err(status)) => _ = fault.get_or_insert_with(|| about(row, &status)),
-                None => {}
             }
-            rest.push(row);
-        }
-        if rest.is_empty() {
-            return Ok(());
-        }
-        if rest.len() < rows.len() {
-            backoff = Backoff::default();
-        }
-        rows = rest;
-        let fault = fault.unwrap_or_else(|| Status::aborted("Bigtable left a write unanswered"));
-        backoff
-            .after(fault)
-            .await
-            .map_err(|fault| table_error(&table.path, fault))?;
+            None if was_refused => Fate::Unsent,
+            None => unanswered[index],
+        };
+    }
+    match fates.iter().all(|&fate| fate == Fate::Stored) {
+        true => Ok(()),
+        false => Err(fault.unwrap_or_else(|| Error::store("Bigtable left a write unanswered"))),
     }
 }
 
-fn about(row: Row<'_>, status: &Status) -> Status {
-    Status::new(
-        status.code(),
-        format!("row {}: {}", Printable(row.key), status.message()),
-    )
+/// Whether this answer to a write proves that it was not applied.
+pub(super) fn is_refusal(status: &Status) -> bool {
+    use tonic::Code::{Cancelled, DataLoss, Internal};
+    !is_transient(status) && ![Cancelled, DataLoss, Internal].contains(&status.code())
 }
 
-async fn attempt(
+/// One request, with the answer to each of its entries that gets one.
+pub(super) async fn attempt(
     table: &BigtableTable,
-    rows: &[Row<'_>],
-    micros: i64,
+    entries: Vec<Entry>,
     answers: &mut [Option<Result<(), Box<Status>>>],
 ) -> Result<(), Status> {
     let message = MutateRowsRequest {
         table_name: table.path.to_string(),
-        entries: rows.iter().map(|&row| entry(row, micros)).collect(),
+        app_profile_id: table.app_profile(),
+        entries,
         ..MutateRowsRequest::default()
     };
     let call = async {
-        let request = table
-            .connection
-            .request("table_name", &table.path, message)
-            .await?;
-        table.connection.data().mutate_rows(request).await
+        let (mut client, request) = table.prepare(message).await?;
+        client.mutate_rows(request).await
     };
     let mut replies = in_time(call).await?.into_inner();
     while let Some(reply) = in_time(replies.message()).await? {
@@ -177,40 +216,66 @@ async fn attempt(
     Ok(())
 }
 
-fn entry(row: Row<'_>, micros: i64) -> Entry {
-    let change = |cell: Cell<'_>| {
+pub(super) fn entry(key: &[u8], mutations: Vec<Mutation>) -> Entry {
+    Entry {
+        row_key: key.to_vec(),
+        mutations,
+        ..Entry::default()
+    }
+}
+
+pub(super) fn mutations(table: &BigtableTable, row: Row<'_>, dating: Dating) -> Vec<Mutation> {
+    let mut changes =
+        Vec::from_iter((!row.exists()).then_some(Change::DeleteFromRow(DeleteFromRow {})));
+    let mut add = |cell: Cell<'_>, keeps_versions: bool| {
         let (family, qualifier) = cell.split_column();
         let (family_name, column_qualifier) = (
             String::from_utf8_lossy(family).into_owned(),
             qualifier.to_vec(),
         );
-        match cell.value {
-            Some(value) => Change::SetCell(SetCell {
-                family_name,
-                column_qualifier,
-                timestamp_micros: micros,
-                value: value.to_vec(),
-            }),
-            None => Change::DeleteFromColumn(DeleteFromColumn {
-                family_name,
-                column_qualifier,
-                // Up to this put's own millisecond, so that a retry spares later puts.
-                time_range: Some(TimestampRange {
-                    start_timestamp_micros: 0,
-                    end_timestamp_micros: micros + 1000,
+        let (timestamp_micros, cleared_from) = match dating {
+            Dating::Server => (-1, Some(0)),
+            // What was written since the row was seen must not stay on top.
+            Dating::Newest(millis) if keeps_versions => {
+                (millis as i64 * 1000, Some(millis as i64 * 1000))
+            }
+            Dating::Newest(millis) => (millis as i64 * 1000, Some(0)),
+            Dating::Older(millis) => (millis as i64 * 1000, None),
+        };
+        changes.extend(cleared_from.map(|start_timestamp_micros| {
+            Change::DeleteFromColumn(DeleteFromColumn {
+                family_name: family_name.clone(),
+                column_qualifier: column_qualifier.clone(),
+                time_range: (start_timestamp_micros > 0).then_some(TimestampRange {
+                    start_timestamp_micros,
+                    end_timestamp_micros: 0,
                 }),
-            }),
-        }
-    };
-    let delete = (!row.exists()).then_some(Change::DeleteFromRow(DeleteFromRow {}));
-    let changes = row.cells().map(change).chain(delete);
-    Entry {
-        row_key: row.key.to_vec(),
-        mutations: changes
-            .map(|change| Mutation {
-                mutation: Some(change),
             })
-            .collect(),
-        ..Entry::default()
+        }));
+        changes.extend(cell.value.map(|value| {
+            Change::SetCell(SetCell {
+                family_name,
+                column_qualifier,
+                timestamp_micros,
+                value: value.to_vec(),
+            })
+        }));
+    };
+    for cell in row.cells() {
+        let mut families = table.definition.families.iter();
+        let keeps_versions = families
+            .any(|family| family.versions > 1 && family.name.as_bytes() == cell.split_column().0);
+        // Clearing a column would erase its earlier versions too.
+        if cell.value.is_none() && (keeps_versions || matches!(dating, Dating::Older(_))) {
+            history::none_cells(cell.column, |cell| add(cell, keeps_versions));
+        } else {
+            add(cell, keeps_versions);
+        }
     }
+    changes
+        .into_iter()
+        .map(|change| Mutation {
+            mutation: Some(change),
+        })
+        .collect()
 }

@@ -36,12 +36,8 @@ fn emulator() -> String {
 /// A raw and a typed store on an instance that nothing else uses.
 async fn new_instance(host: &str) -> (BigtableStore, Store) {
     let instance = format!("projects/p/instances/i{}", fastrand::u64(..));
-    let connection = store_at(host).await.connection;
-    let raw = || BigtableStore {
-        connection: connection.clone(),
-        instance: instance.clone(),
-    };
-    (raw(), Store::from_raw(raw()))
+    let raw = BigtableStore::new(Connection::to_emulator(host).await.unwrap(), &instance);
+    (raw.clone(), Store::from_raw(raw))
 }
 
 /// Relays to the emulator, and cuts each connection after `budget` bytes of replies, give or take a half.

@@ -42,10 +42,13 @@ impl<Q: Message + Default + Clone + 'static> Mock<Q> {
                 tokio::spawn(serve(socket, answer.clone()));
             }
         });
-        Self {
-            store: store_at(&host).await,
-            calls,
-        }
+        let store = store_at(&host).await;
+        // The mock reads every call as one kind.
+        store
+            .for_writes
+            .is_single_cluster
+            .store(true, std::sync::atomic::Ordering::Relaxed);
+        Self { store, calls }
     }
 
     pub fn table(&self) -> BigtableTable {

@@ -285,26 +285,51 @@ async fn read_requests_stay_within_the_limits() {
 }
 
 #[tokio::test]
-async fn only_entries_without_success_are_sent_again() {
-    let mock = Mock::start(|call, _: &MutateRowsRequest| match call {
-        0 => (
-            statuses([(3, Code::Ok), (1, Code::Unavailable), (0, Code::Ok)]),
-            None,
-        ),
-        1 => (statuses([(1, Code::Ok)]), OK),
-        _ => (statuses([(0, Code::Ok)]), OK),
-    })
-    .await;
-    mock.table()
-        .write(Arc::new(puts(["a", "b", "c", "d"])))
-        .await
-        .unwrap();
-    assert_eq!(written_keys(&mock), ["abcd", "bc", "b"]);
-    let requests = mock.requests();
+async fn entries_without_success_are_lost_and_never_just_sent_again() {
+    let answers = [
+        (3, Code::Ok),
+        (1, Code::Unavailable),
+        (0, Code::Ok),
+        (4, Code::PermissionDenied),
+    ];
+    let mock = Mock::start(move |_, _: &MutateRowsRequest| (statuses(answers), None)).await;
+    let write = Write {
+        rows: Arc::new(puts(["a", "b", "c", "d", "e"])),
+        mode: Mode::Plain { write_once: false },
+    };
+    let (mut fates, lost) = ([Fate::Unsent; 5], Fate::Lost { horizon: None });
+    mock.table().send(&write, &mut fates).await.unwrap_err();
     assert_eq!(
-        requests[0].entries[1], requests[2].entries[0],
-        "a retry keeps its timestamp"
+        fates,
+        [Fate::Stored, lost, lost, Fate::Stored, Fate::Unsent]
     );
+    assert_eq!(written_keys(&mock), ["abcde"]);
+}
+
+#[tokio::test]
+async fn an_app_profile_is_in_each_request_and_its_route() {
+    let mut mock = accepts_writes().await;
+    let mut connection = mock.store.connection.fork();
+    connection.app_profile = "one".to_owned();
+    mock.store = BigtableStore::new(connection, &mock.store.instance);
+    mock.table().write(Arc::new(puts(["a"]))).await.unwrap();
+    let (headers, request) = mock.calls.lock().remove(0);
+    assert_eq!(request.app_profile_id, "one");
+    let route = headers["x-goog-request-params"].to_str().unwrap();
+    assert!(route.ends_with("%2Ft&app_profile_id=one"), "{route}");
+}
+
+#[tokio::test]
+async fn a_default_profile_with_several_clusters_takes_no_write() {
+    let refuse =
+        |_, _: &proto::CheckAndMutateRowRequest| (Vec::<()>::new(), Some(Code::FailedPrecondition));
+    let mut mock = Mock::start(refuse).await;
+    mock.store = BigtableStore::new(mock.store.connection.fork(), &mock.store.instance);
+    assert_fails(
+        mock.table().write(Arc::new(puts(["a"]))).await,
+        "?app_profile=",
+    );
+    assert_eq!(mock.requests().len(), 1);
 }
 
 #[tokio::test]
@@ -322,6 +347,7 @@ async fn a_refused_entry_fails_the_batch_and_is_named() {
 async fn writes_to_one_key_never_share_a_request() {
     let (mock, mut rows) = (accepts_writes().await, puts(["b"]));
     rows.push_key(b"a");
+    rows.push_column(b"d", b"other", Some(b"v"));
     rows.push(puts(["a"]).row(0));
     mock.table().write(Arc::new(rows)).await.unwrap();
     assert_eq!(written_keys(&mock), ["ab", "a"]);
@@ -342,7 +368,7 @@ async fn write_requests_stay_within_the_limits() {
         (row(b"", 1, 1, b""), "not 0"),
         (row(b"k", 2, (16 << 10) + 1, b""), "16 KiB"),
         (row(b"k", 2, 1, &vec![0; (100 << 20) + 1]), "100 MiB"),
-        (row(b"k", 100_001, 1, b""), "100,000"),
+        (row(b"k", 50_001, 1, b""), "100,000"),
     ] {
         assert_fails(mock.table().check(refused.row(0)), cause);
     }
@@ -357,7 +383,7 @@ async fn write_requests_stay_within_the_limits() {
     };
     let counts: Vec<usize> = mock.requests().iter().map(count).collect();
     assert!(counts.iter().all(|&count| count <= 100_000));
-    assert_eq!(counts.iter().sum::<usize>(), 120_000);
+    assert_eq!(counts.iter().sum::<usize>(), 240_000);
 }
 
 #[tokio::test]

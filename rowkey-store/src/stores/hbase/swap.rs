@@ -1,0 +1,210 @@
+//! Writes that hold only if their row is as it was seen. Every delete is one.
+//!
+//! A delete's marker takes the timestamp of the row's newest cell, and is sent once the clock has passed
+//! that. So it hides the whole row, and no put that follows.
+
+use std::sync::OnceLock;
+
+use futures_util::stream::{self, StreamExt};
+use rowkey_hbase::{self as hbase, Condition, Mutations, Read, SERVER_TIME};
+
+use super::seen;
+use super::write::{ROUGHLY, Writes, add_put, floor_of_markers, noting_loss};
+use crate::raw::{Fate, Row, Rows, Seen};
+use crate::stores::clock::Clock;
+use crate::{Error, Result};
+
+/// How many milliseconds the probe of an insert lasts, and of a second try. Other clients can see it meanwhile.
+const PROBE_LIFETIMES: [i64; 2] = [5, 500];
+const DELETES_AT_ONCE: usize = 64;
+/// Few enough that the rows are unlikely to change before their deletes are sent.
+const DELETES_PER_READ: usize = 2048;
+
+impl Writes {
+    pub async fn try_insert(&self, put: Row<'_>, fate: &mut Fate) -> Result<()> {
+        let horizon = self.clock_of(put.key).await?.roughly_now(ROUGHLY).await?;
+        let mut mutation = Mutations::default();
+        add_put(&mut mutation, put, SERVER_TIME, |_| self.versions() > 1)?;
+        let absent = self.absent(SERVER_TIME, PROBE_LIFETIMES[0]);
+        self.write_if(absent, &mutation, horizon, fate).await
+    }
+
+    pub async fn swap(
+        &self,
+        seen: &Seen,
+        row: Row<'_>,
+        at: Option<u64>,
+        fate: &mut Fate,
+    ) -> Result<()> {
+        let known = known_cells(seen);
+        if !row.exists() {
+            return self
+                .delete_if(Condition::Holds(&known), seen, row.key, fate)
+                .await;
+        }
+        let clock = self.clock_of(row.key).await?;
+        let now = clock.now().await?;
+        let traces = async |since| {
+            let read = Read::traces_since(since).without_values();
+            Result::<_>::Ok(self.table.get_with(&[row.key], read).await?.remove(0))
+        };
+        let timestamp = if let Some(at) = at {
+            let named = |family: &&crate::Family| {
+                row.cells()
+                    .any(|cell| cell.split_column().0 == family.name.as_bytes())
+            };
+            clock
+                .check_past(at, self.families.iter().filter(named))
+                .await?;
+            if traces(at)
+                .await?
+                .is_some_and(|traces| floor_of_markers(row, &traces) > at)
+            {
+                return Err(Error::Invalid(
+                    "the row was deleted after that time, so HBase would hide the put".to_owned(),
+                ));
+            }
+            at
+        } else {
+            // Where the row shows, no marker is above it. Far ahead of the clock, one can be level with it.
+            let over_cells = seen
+                .newest_in(row)
+                .map(|newest| newest + u64::from(self.versions() > 1));
+            let floor = match over_cells {
+                Some(floor) if clock.reach(floor).await? => floor,
+                _ => self.floor(row, &traces(now).await?),
+            };
+            if clock.reach(floor).await? {
+                SERVER_TIME
+            } else {
+                floor
+            }
+        };
+
+        let has = |column: &[u8]| {
+            at.is_some() || self.versions() > 1 || seen.cells().any(|cell| cell.is_in(column))
+        };
+        let mut mutation = Mutations::default();
+        add_put(&mut mutation, row, timestamp, has)?;
+        let condition = match (known.is_empty(), at) {
+            (false, _) => Condition::Holds(&known),
+            (true, None) if timestamp != SERVER_TIME => {
+                self.absent(timestamp, PROBE_LIFETIMES[1] - (timestamp - now) as i64)
+            }
+            (true, _) => self.absent(SERVER_TIME, PROBE_LIFETIMES[1]),
+        };
+        self.write_if(condition, &mutation, now.min(timestamp), fate)
+            .await
+    }
+
+    /// Deletes rows whatever they hold.
+    pub async fn delete(&self, rows: &Rows, indices: &[usize], fates: &mut [Fate]) -> Result<()> {
+        let read = Read::versions(1).without_values();
+        let first_error = OnceLock::new();
+        let failure = &first_error;
+        for indices in indices.chunks(DELETES_PER_READ) {
+            let keys: Vec<&[u8]> = indices.iter().map(|&index| rows.row(index).key).collect();
+            let found = self.table.get_with(&keys, read).await?;
+            let delete = |(index, found): (usize, Option<hbase::Row>)| async move {
+                let mut fate = Fate::Unsent;
+                if failure.get().is_none()
+                    && let Err(error) = self
+                        .delete_found(rows.row(index).key, found, &mut fate)
+                        .await
+                {
+                    _ = failure.set(error);
+                }
+                (index, fate)
+            };
+            let deletes = indices.iter().copied().zip(found).map(delete);
+            let mut ended = stream::iter(deletes).buffer_unordered(DELETES_AT_ONCE);
+            while let Some((index, fate)) = ended.next().await {
+                fates[index] = fate;
+            }
+            if failure.get().is_some() {
+                break;
+            }
+        }
+        first_error.into_inner().map_or(Ok(()), Err)
+    }
+
+    async fn delete_found(
+        &self,
+        key: &[u8],
+        mut found: Option<hbase::Row>,
+        fate: &mut Fate,
+    ) -> Result<()> {
+        let began = std::time::Instant::now();
+        loop {
+            let seen = seen(key, &found);
+            self.delete_if(Condition::Dated(&known_cells(&seen)), &seen, key, fate)
+                .await?;
+            if *fate == Fate::Stored {
+                return Ok(());
+            }
+            *fate = Fate::Unsent;
+            if began.elapsed() > self.table.client().config().deadline {
+                return Err(Error::store(
+                    "a row was not deleted, since other programs keep changing it",
+                ));
+            }
+            found = self
+                .table
+                .get_with(&[key], Read::versions(1).without_values())
+                .await?
+                .remove(0);
+        }
+    }
+
+    async fn delete_if(
+        &self,
+        condition: Condition<'_>,
+        seen: &Seen,
+        key: &[u8],
+        fate: &mut Fate,
+    ) -> Result<()> {
+        let Some(newest) = seen.newest() else {
+            *fate = Fate::Stored;
+            return Ok(());
+        };
+        // If the row is far ahead of the clock, so is its marker, and later writes go above that.
+        self.clock_of(key).await?.reach(newest + 1).await?;
+        let mut mutation = Mutations::default();
+        mutation.delete(key, newest)?;
+        self.write_if(condition, &mutation, newest, fate).await
+    }
+
+    async fn write_if(
+        &self,
+        condition: Condition<'_>,
+        mutation: &Mutations,
+        horizon: u64,
+        fate: &mut Fate,
+    ) -> Result<()> {
+        let held = noting_loss(
+            self.table.write_if(condition, mutation).await,
+            fate,
+            horizon,
+        )?;
+        *fate = if held { Fate::Stored } else { Fate::Unmet };
+        Ok(())
+    }
+
+    fn absent(&self, timestamp: u64, lifetime: i64) -> Condition<'_> {
+        Condition::Absent {
+            family: self.probe_family(),
+            timestamp,
+            lifetime,
+        }
+    }
+}
+
+fn known_cells(seen: &Seen) -> Vec<hbase::Cell<'_>> {
+    let cells = seen.cells().map(|cell| hbase::Cell {
+        family: cell.family,
+        qualifier: cell.qualifier,
+        timestamp: cell.timestamp,
+        value: cell.value,
+    });
+    cells.collect()
+}

@@ -1,0 +1,100 @@
+//! The database file, which is opened anew after an I/O error: redb refuses all work until it is.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use redb::{
+    Database, ReadOnlyTable, ReadTransaction, ReadableDatabase, StorageError, TransactionError,
+    WriteTransaction,
+};
+
+use super::{Bytes, rows_of, table_error};
+use crate::{Error, Result};
+
+pub(super) type Snapshot = ReadOnlyTable<Bytes, Bytes>;
+
+pub(super) struct File {
+    /// Each table as of the last commit. Opening one costs as much as a get, and only this process can commit.
+    snapshots: Mutex<HashMap<String, Arc<Snapshot>>>,
+    /// `None` from an I/O error until the file opens again.
+    database: Mutex<Option<Arc<Database>>>,
+    /// Held by each change, so that none has the database open while it is replaced.
+    changing: Mutex<()>,
+    path: PathBuf,
+}
+
+impl File {
+    pub fn open(path: &str) -> Result<Self> {
+        let failed =
+            |e: &dyn std::fmt::Display| Error::store(format!("cannot open `redb:{path}`: {e}"));
+        let database = Database::create(path).map_err(|e| failed(&e))?;
+        Ok(Self {
+            snapshots: Mutex::default(),
+            database: Mutex::new(Some(Arc::new(database))),
+            changing: Mutex::default(),
+            path: std::path::absolute(path).map_err(|e| failed(&e))?,
+        })
+    }
+
+    pub fn begin_read(&self) -> Result<ReadTransaction> {
+        self.with_database(|database| database.begin_read())?
+            .map_err(Error::store)
+    }
+
+    pub fn snapshot(&self, name: &str) -> Result<Arc<Snapshot>> {
+        // Held throughout, or a snapshot from before a commit could be kept after it.
+        let mut snapshots = self.snapshots.lock();
+        if let Some(snapshot) = snapshots.get(name) {
+            return Ok(snapshot.clone());
+        }
+        let table = self.begin_read()?.open_table(rows_of(name));
+        let snapshot = Arc::new(table.map_err(|e| table_error(e, name))?);
+        snapshots.insert(name.to_owned(), snapshot.clone());
+        Ok(snapshot)
+    }
+
+    /// Makes changes in one transaction, which an error undoes, unless the commit itself fails.
+    pub fn change<T>(&self, change: impl FnOnce(&WriteTransaction) -> Result<T>) -> Result<T> {
+        let _changing = self.changing.lock();
+        let database = self.with_database(Arc::clone)?;
+        let outcome = database
+            .begin_write()
+            .map_err(Error::store)
+            .and_then(|transaction| {
+                let changed = change(&transaction)?;
+                transaction.commit().map_err(Error::store).map(|()| changed)
+            });
+        let mut snapshots = self.snapshots.lock();
+        snapshots.clear();
+        let is_io = |error| {
+            matches!(
+                error,
+                TransactionError::Storage(StorageError::PreviousIo | StorageError::Io(_))
+            )
+        };
+        if outcome.is_err() && database.begin_write().is_err_and(is_io) {
+            let mut current = self.database.lock();
+            drop((database, current.take()));
+        }
+        outcome
+    }
+
+    fn with_database<T>(&self, work: impl FnOnce(&Arc<Database>) -> T) -> Result<T> {
+        let mut current = self.database.lock();
+        let database = match &mut *current {
+            Some(database) => database,
+            closed => {
+                let failed = |e| {
+                    Error::store(format!(
+                        "cannot open {} again after an I/O error: {e}",
+                        self.path.display()
+                    ))
+                };
+                closed.insert(Arc::new(Database::open(&self.path).map_err(failed)?))
+            }
+        };
+        Ok(work(database))
+    }
+}
