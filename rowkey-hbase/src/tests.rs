@@ -168,6 +168,34 @@ async fn a_scan_resumes_just_after_its_last_row() {
 }
 
 #[tokio::test]
+async fn a_scan_that_ends_at_its_limit_has_not_passed_its_region() {
+    let at_limit = proto::ScanResponse {
+        cells_per_result: vec![1],
+        partial_flag_per_result: vec![true],
+        more_results: Some(false),
+        more_results_in_region: Some(false),
+        ..Default::default()
+    };
+    let answers = vec![
+        reply(at_limit, mock::cell(b"b", b"q", b"v")),
+        page(&["c"], false),
+    ];
+    assert_eq!(scan_through(answers).await.unwrap().0, "bc");
+}
+
+#[tokio::test]
+async fn a_write_with_the_servers_time_is_sent_again_only_if_it_was_turned_away() {
+    let turned_away = Answer::Exception("x.NotServingRegionException: t is not online");
+    let answers = Mutex::new(vec![Answer::HangUp, turned_away]);
+    let table = cluster(move |_| answers.lock().pop().unwrap()).await;
+    let mut delete = Mutations::default();
+    delete.delete(b"a", crate::SERVER_TIME).unwrap();
+    assert!(matches!(table.write(&delete).await, Err(Error::Invalid(_))));
+    let (progress, outcome) = table.write_once(&delete).await;
+    assert!(progress == [crate::Progress::Lost] && matches!(outcome, Err(Error::Lost(_))));
+}
+
+#[tokio::test]
 async fn a_scan_refuses_rows_that_repeat_or_leave_its_range() {
     for answers in [
         vec![page(&["b"], true), page(&["b"], false)],

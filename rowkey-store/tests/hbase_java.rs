@@ -83,7 +83,7 @@ fn java_reads_our_rows_regions_and_families() {
 
         let rows = [
             "1 -5 count=-9223372036854775808 level=1.0E300 valid=true note=på",
-            "2 7 count=2 level=-Infinity valid=false note=null",
+            "2 7 count=2 level=-Infinity valid=false note=",
         ];
         assert_eq!(java.ask(&format!("read by_rust {word}")), rows);
         let description = [

@@ -1,9 +1,21 @@
 //! What every store must do. Each case takes a store, and `suite!` runs them all on one URL.
 
+mod atomic;
+#[cfg(feature = "bigtable")]
+mod bigtable_faults;
+#[path = "../common/mod.rs"]
+mod common;
+#[cfg(feature = "hbase")]
+mod hbase_cells;
+#[cfg(feature = "hbase")]
+mod hbase_faults;
+mod history;
 mod model;
+mod processes;
 mod rows;
 mod tables;
 mod versions;
+mod writes;
 
 use rowkey::RowKey;
 use rowkey_store::{Error, Schema, Store, Table, Value};
@@ -71,19 +83,43 @@ macro_rules! suite {
             tables::tables_are_created_once_and_dropped,
             tables::another_layout_or_encoding_is_refused,
             tables::a_keyspace_shares_a_table,
+            writes::puts_at_once_take_effect_in_the_order_of_their_calls,
+            writes::a_cancelled_put_never_lands_over_a_later_one,
+            writes::handles_and_writers_share_one_order,
+            writes::a_failed_batch_is_retried_before_later_writes,
+            writes::leaving_through_an_error_stores_a_writers_rows,
+            writes::a_dropped_writer_is_never_silent_about_lost_rows,
+            writes::a_raw_batch_keeps_each_column_of_a_repeated_key,
+            atomic::an_insert_stores_only_where_there_is_no_row,
+            atomic::updates_lose_no_change,
+            atomic::an_update_that_is_not_polled_holds_up_nothing,
+            atomic::an_update_keeps_a_records_key,
+            atomic::a_counter_counts_each_call_and_yields_to_the_next_write,
+            atomic::a_back_fill_keeps_its_time_and_never_hides_a_newer_row,
+            history::the_tasks_of_one_process_are_linearizable,
         }
     };
 }
 
-/// The cases for stores that keep versions and let cells expire.
+/// The cases for servers, which keep versions, let cells expire and have other clients.
 #[allow(unused_macros, reason = "only some stores have them")]
-macro_rules! history_suite {
+macro_rules! server_suite {
     ($url:ident $(, #[$attribute:meta])?) => {
         cases! {
             $url [$(#[$attribute])?];
             versions::each_version_is_one_whole_put,
             versions::random_histories_match_a_model,
             versions::rows_expire,
+            versions::every_kind_of_write_adds_one_whole_version,
+            versions::an_expired_row_is_absent_to_atomic_calls,
+        }
+        cases_at_url! {
+            $url [$(#[$attribute])?];
+            processes::puts_in_one_millisecond_leave_one_of_their_rows,
+            processes::the_later_put_wins_whatever_the_clocks_say,
+            processes::processes_share_a_counter,
+            processes::two_stores_in_a_process_share_one_order,
+            processes::a_table_with_versions_is_linearizable,
         }
     };
 }
@@ -104,6 +140,21 @@ macro_rules! cases {
     };
 }
 
+/// Defines a test for each case that opens its own stores.
+#[allow(unused_macros, reason = "only some stores have them")]
+macro_rules! cases_at_url {
+    ($url:ident $attributes:tt; $($module:ident::$case:ident,)*) => {
+        $(cases_at_url!(@one $url $attributes; $module::$case);)*
+    };
+    (@one $url:ident [$($attribute:tt)*]; $module:ident::$case:ident) => {
+        #[tokio::test]
+        $($attribute)*
+        async fn $case() {
+            crate::$module::$case($url(std::path::Path::new(""))).await;
+        }
+    };
+}
+
 #[cfg(feature = "redb")]
 mod redb {
     fn url(folder: &std::path::Path) -> String {
@@ -120,7 +171,29 @@ mod hbase {
     }
 
     suite!(url, #[ignore = "needs HBase: run scripts/test-hbase"]);
-    history_suite!(url, #[ignore = "needs HBase: run scripts/test-hbase"]);
+    server_suite!(url, #[ignore = "needs HBase: run scripts/test-hbase"]);
+    cases_at_url! {
+        url [#[ignore = "needs HBase: run scripts/test-hbase"]];
+        hbase_cells::writes_win_over_cells_from_the_future,
+        hbase_cells::writes_win_over_another_clients_delete_in_their_millisecond,
+        hbase_cells::java_shares_rows_and_counters,
+        hbase_cells::rows_that_are_written_once_store_no_nones,
+        hbase_cells::a_load_is_dated_by_the_servers_clock,
+        hbase_cells::a_load_is_refused_where_it_would_lose_rows_or_deletes,
+        hbase_cells::a_family_with_new_version_behavior_is_linearizable,
+    }
+
+    mod faults {
+        use super::url;
+
+        cases_at_url! {
+            url [#[ignore = "needs HBase with two region servers: run scripts/test-hbase"]];
+            hbase_faults::processes_are_linearizable_through_faults,
+            hbase_faults::a_flush_that_timed_out_undoes_no_later_write,
+            hbase_faults::tasks_that_time_out_on_frozen_servers_hold_little_memory,
+            hbase_faults::writes_outlast_a_kill_whatever_the_tables_durability,
+        }
+    }
 }
 
 #[cfg(feature = "bigtable")]
@@ -133,5 +206,9 @@ mod bigtable {
     }
 
     suite!(url, #[ignore = "needs Bigtable's emulator: run scripts/test-bigtable"]);
-    history_suite!(url, #[ignore = "needs Bigtable's emulator: run scripts/test-bigtable"]);
+    server_suite!(url, #[ignore = "needs Bigtable's emulator: run scripts/test-bigtable"]);
+    cases_at_url! {
+        url [#[ignore = "needs Bigtable's emulator: run scripts/test-bigtable"]];
+        bigtable_faults::processes_are_linearizable_through_delays_and_cuts,
+    }
 }

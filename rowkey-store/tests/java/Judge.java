@@ -24,6 +24,15 @@ class Judge {
         case "split" -> split(table, Bytes.fromHex(words[2]));
         case "move" -> moveAll(table);
         case "compact" -> compact(table);
+        case "flush" -> admin.flush(table);
+        case "put" -> connection.getTable(table)
+            .put(new Put(Bytes.fromHex(words[2])).addColumn(bytes("d"), bytes(words[3]), bytes(words[4])));
+        case "incr" -> increment(table, Bytes.fromHex(words[2]), bytes(words[3]), Integer.parseInt(words[4]));
+        case "set" -> admin.modifyTable(
+            TableDescriptorBuilder.newBuilder(admin.getDescriptor(table)).setValue(words[2], words[3]).build());
+        case "set-family" -> admin.modifyColumnFamily(table,
+            ColumnFamilyDescriptorBuilder.newBuilder(admin.getDescriptor(table).getColumnFamily(bytes("d")))
+                .setValue(words[2], words[3]).build());
         case "servers" -> System.out.println(admin.getRegionServers().size());
         default -> throw new IllegalArgumentException(line);
       }
@@ -78,6 +87,12 @@ class Judge {
       puts.add(n % 3 == 0 ? put.addColumn(bytes("x"), bytes("n"), bytes("n\u00e5" + n)) : put);
     }
     connection.getTable(table).put(puts);
+  }
+
+  static void increment(TableName table, byte[] row, byte[] column, int times) throws IOException {
+    long sum = 0;
+    for (int n = 0; n < times; n++) sum = connection.getTable(table).incrementColumnValue(row, bytes("d"), column, 1);
+    System.out.println(sum);
   }
 
   static void split(TableName table, byte[] point) throws Exception {
