@@ -78,6 +78,18 @@ impl Table {
         stamp.ok_or_else(|| Error::malformed("an append returned no cell"))
     }
 
+    /// Whether a row has a cell, asked under its lock: a get can miss a put that is stamped but not yet logged.
+    pub async fn exists(&self, key: &[u8], family: &[u8]) -> Result<bool> {
+        let probe = cell(key, family, CLOCK_PROBE, b"", SERVER_TIME)?;
+        let step = probe_step(&probe, EXPIRED).only_if(proto::Condition {
+            row: Bytes::copy_from_slice(key),
+            filter: Some(Filter::qualifier(NOT_EQUAL, ABSENCE_PROBE)),
+            ..Default::default()
+        });
+        let (_, answer) = self.take_step(key, Service::Regions, None, &step).await?;
+        Ok(answer.held != Some(false))
+    }
+
     /// Applies the first of the mutations, and returns what `read` found in its row just before.
     pub async fn write_after(&self, read: Read, mutation: &Mutations) -> Result<Option<Row>> {
         let (key, step) = self.first_of(mutation)?;

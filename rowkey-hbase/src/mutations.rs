@@ -72,6 +72,32 @@ impl Mutations {
         outcome
     }
 
+    /// Has the last mutation, if it is a put, also delete its row's cells in a family up to and including `timestamp`.
+    pub fn clear_family(&mut self, family: &[u8], timestamp: u64) -> Result<()> {
+        let Some(entry) = self.entries.last_mut().filter(|entry| entry.cell_count > 0) else {
+            return Err(Error::Invalid("a family is cleared by a put".to_owned()));
+        };
+        let row = self.bytes[entry.key.clone()].to_vec();
+        let (qualifier, kind) = (&[][..], key_value::DELETE_FAMILY);
+        let len = Change {
+            family,
+            qualifier,
+            value: None,
+        }
+        .checked_len(&row)?;
+        self.bytes.put_u32(len as u32);
+        Key {
+            row: &row,
+            family,
+            qualifier,
+            timestamp,
+            kind,
+        }
+        .put_cell(&[], &mut self.bytes);
+        (entry.cell_count, entry.cells_end) = (entry.cell_count + 1, self.bytes.len());
+        Ok(())
+    }
+
     /// Adds the deletion of all of a row's cells up to and including `timestamp`.
     pub fn delete(&mut self, key: &[u8], timestamp: u64) -> Result<()> {
         let entry = self.begin(key, timestamp)?;

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `redb` | `redb:PATH` |
 //! | `hbase` | `hbase://host:port[,host:port]` |
-//! | `bigtable` | `bigtable://project/instance` |
+//! | `bigtable` | `bigtable://project/instance[?app_profile=ID]` |
 //! | `hdfs` | `hdfs://host:port/path`, as the folder of a [bulk load](bulk) into HBase |
 //!
 //! ```no_run

@@ -59,8 +59,8 @@ impl Schema {
         Self { numbers, ..self }
     }
 
-    /// Promises that no two processes put the same new row at once, so that a put on HBase can look at
-    /// its row first and store no `None` where there is nothing to clear. The table does not record this.
+    /// Promises that no two processes, or a put and a load, write the same new row at once. A put on HBase then
+    /// looks at its row first, and stores no `None` where there is nothing to clear. The table does not record this.
     pub fn write_once(self) -> Self {
         Self {
             write_once: true,

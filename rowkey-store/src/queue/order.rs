@@ -13,7 +13,7 @@ use super::turn::{Signal, Turn};
 use crate::raw::Rows;
 
 /// How many bytes of a table's writes may be on their way. A store holds about three copies of each.
-pub(super) const IN_FLIGHT_BYTES: usize = 16 << 20;
+pub(super) const IN_FLIGHT_BYTES: usize = 8 << 20;
 
 /// A table's unfinished writes, for the whole process.
 pub(crate) struct Queue {

@@ -216,14 +216,8 @@ impl RawTable for RedbTable {
             return Ok(());
         }
         let (file, owned) = (self.file.clone(), write.clone());
-        match (&write.mode, off_thread(move || file.send(&owned)).await) {
-            (Mode::IfAbsent | Mode::IfStill { .. }, Err(Error::Store(cause))) => {
-                Err(Error::Unknown(format!(
-                    "a write whose commit failed may or may not be stored: {cause}"
-                )))
-            }
-            (_, fate) => fate.map(|fate| fates.fill(fate)),
-        }
+        fates.fill(off_thread(move || file.send(&owned)).await?);
+        Ok(())
     }
 
     async fn look(&self, key: &[u8]) -> Result<Seen> {

@@ -138,9 +138,13 @@ pub async fn rows_that_are_written_once_store_no_nones(url: String) {
     tokio::time::sleep(std::time::Duration::from_millis(600)).await;
     let keys: Vec<_> = (0..500).map(|key| Slot(key).encode().unwrap()).collect();
     let keys: Vec<&[u8]> = keys.iter().map(|key| &key[..]).collect();
-    for row in raw.get_with(&keys, Read::traces_since(0)).await.unwrap() {
+    let rows = raw.get_with(&keys, Read::traces_since(0)).await.unwrap();
+    for (key, row) in rows.into_iter().enumerate() {
         let row = row.unwrap();
-        assert_eq!((row.cells().count(), row.markers().count()), (1, 0));
+        assert_eq!(
+            (row.cells().count(), row.markers().count()),
+            (1, usize::from(key == 0))
+        );
     }
 
     // A row that is written again all the same is still right.
@@ -164,6 +168,37 @@ pub async fn a_load_is_dated_by_the_servers_clock(url: String) {
         let (value, time) = table.get_stamped(&Slot(0)).await.unwrap().unwrap();
         assert!(value == pair(Some("loaded"), None) && time.elapsed().unwrap().as_secs() < 60);
     }
+}
+
+pub async fn writes_during_a_load_win_over_it_whole(url: String) {
+    let (table, loaded) = (
+        pairs(&url, "during_a_load").await,
+        pair(Some("loaded"), Some(0)),
+    );
+    table.put(&Slot(0), &loaded).await.unwrap();
+    let mut loader = table
+        .loader(Options::default().overwrite(true))
+        .await
+        .unwrap();
+    let new = pair(None, Some(1));
+    table.delete(&Slot(0)).await.unwrap();
+    table.delete(&Slot(1)).await.unwrap();
+    table.put(&Slot(2), &new).await.unwrap();
+    assert!(table.insert(&Slot(3), &new).await.unwrap());
+    table.update(&Slot(4), |_| Some(new.clone())).await.unwrap();
+    for key in (0..6).map(Slot) {
+        loader.put(&key, &loaded).await.unwrap();
+    }
+    loader.finish().await.unwrap();
+    let expected = [
+        None,
+        None,
+        Some(new.clone()),
+        Some(new.clone()),
+        Some(new),
+        Some(loaded),
+    ];
+    assert_eq!(table.get_many((0..6).map(Slot)).await.unwrap(), expected);
 }
 
 pub async fn a_load_is_refused_where_it_would_lose_rows_or_deletes(url: String) {

@@ -179,6 +179,7 @@ mod hbase {
         hbase_cells::java_shares_rows_and_counters,
         hbase_cells::rows_that_are_written_once_store_no_nones,
         hbase_cells::a_load_is_dated_by_the_servers_clock,
+        hbase_cells::writes_during_a_load_win_over_it_whole,
         hbase_cells::a_load_is_refused_where_it_would_lose_rows_or_deletes,
         hbase_cells::a_family_with_new_version_behavior_is_linearizable,
     }

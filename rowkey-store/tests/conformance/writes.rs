@@ -34,16 +34,14 @@ pub async fn puts_at_once_take_effect_in_the_order_of_their_calls(store: Store) 
 
 pub async fn a_cancelled_put_never_lands_over_a_later_one(store: Store) {
     let table = notes(&store, "cancelled").await;
-    for key in (0..200).map(id) {
-        let _ = table.put(&key, &note(1, None)).now_or_never();
-        if key.number % 2 == 0 {
-            tokio::task::yield_now().await;
-        }
-        table.put(&key, &note(2, None)).await.unwrap();
+    let (cancelled, later) = (note(1, Some("cancelled")), note(2, Some("later")));
+    for key in (0..400).map(id) {
+        let _ = table.put(&key, &cancelled).now_or_never();
+        table.put(&key, &later).await.unwrap();
     }
     assert_eq!(
         all(&table).await,
-        Vec::from_iter((0..200).map(|n| (n, note(2, None))))
+        Vec::from_iter((0..400).map(|n| (n, later.clone())))
     );
 }
 

@@ -92,7 +92,8 @@ impl Cluster {
         let began = match self.began {
             Ok(began) => began,
             Err(then) => {
-                runtime.block_on(moment_on(&self.table))? - then.elapsed().as_millis() as u64 - 2
+                let now = runtime.block_on(moment_on(&self.table))?;
+                now - then.elapsed().as_millis() as u64
             }
         };
         check_timestamp(options, began)?;

@@ -16,6 +16,9 @@ const MAX_REGION_SIZE: u64 = 10 << 30;
 /// How far one machine's clock may lag behind another's. It is also HBase's limit for its servers.
 const CLOCK_SKEW_MILLIS: u64 = 30_000;
 
+/// How long a load waits after taking its time. A delete is dated up to a few milliseconds early.
+const MARGIN_MILLIS: u64 = 20;
+
 pub(super) async fn open_folder(options: &Options, user: Option<String>) -> Result<Folder> {
     let location = options.folder.clone();
     let open = move || match location {
@@ -40,7 +43,7 @@ pub(super) async fn moment_on(table: &Table) -> rowkey_hbase::Result<u64> {
         (slowest, fastest) = (slowest.min(time), fastest.max(time));
     }
     let lag = fastest.saturating_sub(slowest).min(CLOCK_SKEW_MILLIS);
-    tokio::time::sleep(Duration::from_millis(lag + 2)).await;
+    tokio::time::sleep(Duration::from_millis(lag + MARGIN_MILLIS)).await;
     Ok(fastest + 1)
 }
 
@@ -50,7 +53,7 @@ pub(super) async fn moment_here() -> u64 {
         .elapsed()
         .unwrap_or_default()
         .as_millis() as u64;
-    tokio::time::sleep(Duration::from_millis(2)).await;
+    tokio::time::sleep(Duration::from_millis(MARGIN_MILLIS)).await;
     now + 1
 }
 

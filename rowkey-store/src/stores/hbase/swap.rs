@@ -1,7 +1,7 @@
 //! Writes that hold only if their row is as it was seen. Every delete is one.
 //!
-//! A delete's marker takes the timestamp of the row's newest cell, and is sent once the clock has passed
-//! that. So it hides the whole row, and no put that follows.
+//! A delete's marker is dated just behind the clock, once that has passed the row's newest cell. So it hides
+//! the whole row, and one that a running bulk load has yet to add, but no put that follows.
 
 use std::sync::OnceLock;
 
@@ -23,8 +23,7 @@ const DELETES_PER_READ: usize = 2048;
 impl Writes {
     pub async fn try_insert(&self, put: Row<'_>, fate: &mut Fate) -> Result<()> {
         let horizon = self.clock_of(put.key).await?.roughly_now(ROUGHLY).await?;
-        let mut mutation = Mutations::default();
-        add_put(&mut mutation, put, SERVER_TIME, |_| self.versions() > 1)?;
+        let mutation = self.new_row(put, SERVER_TIME).await?;
         let absent = self.absent(SERVER_TIME, PROBE_LIFETIMES[0]);
         self.write_if(absent, &mutation, horizon, fate).await
     }
@@ -81,11 +80,11 @@ impl Writes {
             }
         };
 
-        let has = |column: &[u8]| {
-            at.is_some() || self.versions() > 1 || seen.cells().any(|cell| cell.is_in(column))
-        };
         let mut mutation = Mutations::default();
-        add_put(&mut mutation, row, timestamp, has)?;
+        match (known.is_empty(), at) {
+            (true, None) => mutation = self.new_row(row, timestamp).await?,
+            _ => add_put(&mut mutation, row, timestamp, |_| true)?,
+        }
         let condition = match (known.is_empty(), at) {
             (false, _) => Condition::Holds(&known),
             (true, None) if timestamp != SERVER_TIME => {
@@ -163,15 +162,42 @@ impl Writes {
         key: &[u8],
         fate: &mut Fate,
     ) -> Result<()> {
-        let Some(newest) = seen.newest() else {
-            *fate = Fate::Stored;
-            return Ok(());
-        };
+        let clock = self.clock_of(key).await?;
+        let newest = seen.newest().unwrap_or(0);
         // If the row is far ahead of the clock, so is its marker, and later writes go above that.
-        self.clock_of(key).await?.reach(newest + 1).await?;
+        clock.reach(newest + 1).await?;
         let mut mutation = Mutations::default();
-        mutation.delete(key, newest)?;
-        self.write_if(condition, &mutation, newest, fate).await
+        let timestamp = newest.max(clock.now().await?.saturating_sub(1));
+        mutation.delete(key, timestamp)?;
+        if seen.newest().is_some() {
+            return self.write_if(condition, &mutation, timestamp, fate).await;
+        }
+        if self.table.exists(key, self.probe_family()).await? {
+            *fate = Fate::Unmet;
+            return Ok(());
+        }
+        // No put can be dated so early any more, so this marker does no harm however late or often it lands.
+        self.table.write(&mutation).await?;
+        *fate = Fate::Stored;
+        Ok(())
+    }
+
+    /// A put where there is no row. One marker for each family stands in for its `None`s, against the
+    /// older cells that a running bulk load may add.
+    async fn new_row(&self, put: Row<'_>, timestamp: u64) -> Result<Mutations> {
+        let (mut mutation, keeps_versions) = (Mutations::default(), self.versions() > 1);
+        add_put(&mut mutation, put, timestamp, |_| keeps_versions)?;
+        for family in self.families.iter().map(|family| family.name.as_bytes()) {
+            if !keeps_versions
+                && put
+                    .cells()
+                    .any(|cell| cell.value.is_none() && cell.split_column().0 == family)
+            {
+                let now = self.clock_of(put.key).await?.now().await?;
+                mutation.clear_family(family, now.saturating_sub(1))?;
+            }
+        }
+        Ok(mutation)
     }
 
     async fn write_if(

@@ -64,7 +64,12 @@ impl File {
             .map_err(Error::store)
             .and_then(|transaction| {
                 let changed = change(&transaction)?;
-                transaction.commit().map_err(Error::store).map(|()| changed)
+                let unknown = |e| {
+                    Error::Unknown(format!(
+                        "a commit failed, and may or may not have reached the disk: {e}"
+                    ))
+                };
+                transaction.commit().map_err(unknown).map(|()| changed)
             });
         let mut snapshots = self.snapshots.lock();
         snapshots.clear();
