@@ -7,7 +7,9 @@ use std::collections::VecDeque;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::order::{Keys, Order, Scope};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::order::{Keys, Order};
 use super::turn::{LEAST_BYTES, Phase, Signal, Ticket, Turn};
 use super::{Outlet, RUNTIME};
 use crate::raw::{Fate, RawTable, Row, Rows, Write};
@@ -109,7 +111,7 @@ impl Batches {
     fn try_push(&self, row: Row<'_>) -> bool {
         let mut order = self.outlet.queue.order.lock();
         if order.writers.len() > 1 {
-            order.send_ahead_of(Scope::key(row.key), Some(self.id));
+            order.send_holder_of(xxh3_64(row.key), Some(self.id));
         }
         let filling = order.filling(self.id);
         if filling.room == 0 {

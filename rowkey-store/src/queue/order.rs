@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, LazyLock, Weak};
 
+use nohash_hasher::BuildNoHashHasher;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use xxhash_rust::xxh3::xxh3_64;
@@ -42,17 +43,22 @@ impl Queue {
 }
 
 /// What a write touches.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Scope {
-    Key(u64),
+    /// A few keys, each of which is listed.
+    Keys(Vec<u64>),
+    /// A large batch, which is searched instead. There are never many.
     Batch,
     /// It waits for every earlier write, and none waits for it.
     Everything,
 }
 
+/// The most rows of a batch whose keys are listed.
+const FEW_ROWS: usize = 256;
+
 impl Scope {
     pub fn key(key: &[u8]) -> Self {
-        Self::Key(xxh3_64(key))
+        Self::Keys(vec![xxh3_64(key)])
     }
 }
 
@@ -61,7 +67,7 @@ impl Scope {
 pub(super) struct Order {
     places: u64,
     /// By key and place.
-    singles: BTreeMap<(u64, u64), Signal>,
+    listed: BTreeMap<(u64, u64), Signal>,
     batches: BTreeMap<u64, Batch>,
     /// Each writer's rows that have no place yet. No key is in two of them.
     pub writers: BTreeMap<u64, Filling>,
@@ -73,18 +79,23 @@ struct Batch {
     keys: Keys,
 }
 
+type Hashes = HashSet<u64, BuildNoHashHasher<u64>>;
+
 /// The keys of some rows, hashed only when asked for, so that a lone writer pays nothing.
 #[derive(Default)]
 pub(super) struct Keys {
-    hashes: HashSet<u64>,
+    hashes: Hashes,
     rows: usize,
 }
 
 impl Keys {
-    fn of(&mut self, rows: &Rows) -> &HashSet<u64> {
-        let new = (self.rows..rows.len()).map(|index| xxh3_64(rows.row(index).key));
-        self.hashes.extend(new);
-        self.rows = rows.len();
+    #[inline]
+    fn of(&mut self, rows: &Rows) -> &Hashes {
+        if self.rows < rows.len() {
+            let new = (self.rows..rows.len()).map(|index| xxh3_64(rows.row(index).key));
+            self.hashes.extend(new);
+            self.rows = rows.len();
+        }
         &self.hashes
     }
 }
@@ -95,75 +106,92 @@ impl Order {
         self.places
     }
 
-    /// Gives a place to the other writers' rows that must come before a write.
-    pub fn send_ahead_of(&mut self, scope: Scope, own_writer: Option<u64>) {
+    /// Gives a place to the rows of the writer that holds a key, unless it is the caller's own.
+    pub fn send_holder_of(&mut self, hash: u64, own_writer: Option<u64>) {
         let mut others = self
             .writers
             .iter_mut()
             .filter(|(id, _)| Some(**id) != own_writer);
-        let earlier: Vec<u64> = match scope {
-            Scope::Key(hash) => {
-                let holder =
-                    others.find_map(|(id, w)| w.keys.of(&w.rows).contains(&hash).then_some(*id));
-                holder.into_iter().collect()
-            }
-            _ => others.map(|(id, _)| *id).collect(),
-        };
-        earlier
-            .into_iter()
-            .for_each(|writer| self.send_batch(writer));
+        let holder = others.find_map(|(id, w)| w.keys.of(&w.rows).contains(&hash).then_some(*id));
+        if let Some(writer) = holder {
+            self.send_batch(writer);
+        }
     }
 
     pub fn line_up(&mut self, queue: &Arc<Queue>, scope: Scope, signal: Signal) -> Turn {
-        self.send_ahead_of(scope, None);
-        let place = self.next_place();
-        if let Scope::Key(hash) = scope {
-            self.singles.insert((hash, place), signal.clone());
+        match &scope {
+            Scope::Keys(hashes) => hashes
+                .iter()
+                .for_each(|&hash| self.send_holder_of(hash, None)),
+            _ => Vec::from_iter(self.writers.keys().copied())
+                .into_iter()
+                .for_each(|id| self.send_batch(id)),
         }
-        Turn::new(queue, scope, place, signal)
+        self.list(queue, scope, signal)
     }
 
     pub fn line_up_batch(
         &mut self,
         queue: &Arc<Queue>,
         rows: Arc<Rows>,
-        keys: Keys,
+        mut keys: Keys,
         signal: Signal,
     ) -> Turn {
-        let place = self.next_place();
-        let turn = Turn::new(queue, Scope::Batch, place, signal.clone());
-        self.batches.insert(place, Batch { signal, rows, keys });
+        if rows.len() <= FEW_ROWS {
+            return self.list(
+                queue,
+                Scope::Keys(keys.of(&rows).iter().copied().collect()),
+                signal,
+            );
+        }
+        let turn = self.list(queue, Scope::Batch, signal.clone());
+        self.batches
+            .insert(self.places, Batch { signal, rows, keys });
         turn
     }
 
-    pub fn leave(&mut self, scope: Scope, place: u64) {
+    fn list(&mut self, queue: &Arc<Queue>, scope: Scope, signal: Signal) -> Turn {
+        let place = self.next_place();
+        if let Scope::Keys(hashes) = &scope {
+            self.listed
+                .extend(hashes.iter().map(|&hash| ((hash, place), signal.clone())));
+        }
+        Turn::new(queue, scope, place, signal)
+    }
+
+    pub fn leave(&mut self, scope: &Scope, place: u64) {
         match scope {
-            Scope::Key(hash) => drop(self.singles.remove(&(hash, place))),
+            Scope::Keys(hashes) => hashes
+                .iter()
+                .for_each(|&hash| drop(self.listed.remove(&(hash, place)))),
             _ => drop(self.batches.remove(&place)),
         }
     }
 
     /// One of the earlier writes that share a key with the one at `place`.
-    pub fn ahead_of(&mut self, scope: Scope, place: u64) -> Option<Signal> {
+    pub fn ahead_of(&mut self, scope: &Scope, place: u64) -> Option<Signal> {
         let mut batches = self.batches.range_mut(..=place).map(|(_, batch)| batch);
-        let mut singles = self.singles.iter().rev().filter(|((_, at), _)| *at < place);
+        let mut listed = self.listed.iter().rev().filter(|((_, at), _)| *at < place);
         let signal = match scope {
-            Scope::Key(hash) => {
-                let last = self.singles.range((hash, 0)..(hash, place)).next_back();
-                let in_batch = || {
-                    batches.find_map(|b| b.keys.of(&b.rows).contains(&hash).then_some(&b.signal))
-                };
-                last.map(|(_, signal)| signal).or_else(in_batch)
-            }
-            Scope::Batch => {
-                let Batch { rows, keys, .. } = batches.next_back()?;
-                let single = singles.find(|((hash, _), _)| keys.of(rows).contains(hash));
-                let shares = |b: &mut Batch| !keys.of(rows).is_disjoint(b.keys.of(&b.rows));
-                single
+            Scope::Keys(hashes) => {
+                let last = |&hash: &u64| self.listed.range((hash, 0)..(hash, place)).next_back();
+                let shares =
+                    |b: &mut Batch| hashes.iter().any(|hash| b.keys.of(&b.rows).contains(hash));
+                hashes
+                    .iter()
+                    .find_map(last)
                     .map(|(_, signal)| signal)
                     .or_else(|| first_where(batches, shares))
             }
-            Scope::Everything => singles
+            Scope::Batch => {
+                let Batch { rows, keys, .. } = batches.next_back()?;
+                let small = listed.find(|((hash, _), _)| keys.of(rows).contains(hash));
+                let shares = |b: &mut Batch| !keys.of(rows).is_disjoint(b.keys.of(&b.rows));
+                small
+                    .map(|(_, signal)| signal)
+                    .or_else(|| first_where(batches, shares))
+            }
+            Scope::Everything => listed
                 .next()
                 .map(|(_, signal)| signal)
                 .or_else(|| first_where(batches, |_| true)),

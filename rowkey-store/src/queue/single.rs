@@ -264,7 +264,7 @@ impl Call {
             turn,
             collisions,
         } = self;
-        let (queue, scope) = (turn.queue.clone(), turn.scope);
+        let (queue, scope) = (turn.queue.clone(), turn.scope.clone());
         drop(turn);
         let waited = wait.await;
         let turn = queue.order.lock().line_up(&queue, scope, Signal::default());

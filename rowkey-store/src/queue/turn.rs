@@ -129,7 +129,7 @@ impl Turn {
 
     /// Waits until every earlier write to these keys is over. If one cannot be stored, nor can this.
     pub async fn wait(&self) -> Result<()> {
-        let ahead = || self.queue.order.lock().ahead_of(self.scope, self.place);
+        let ahead = || self.queue.order.lock().ahead_of(&self.scope, self.place);
         let wait = async {
             while let Some(earlier) = ahead() {
                 if earlier.attempt().await == Phase::Failed {
@@ -160,7 +160,7 @@ impl Turn {
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        self.queue.order.lock().leave(self.scope, self.place);
+        self.queue.order.lock().leave(&self.scope, self.place);
         self.signal.set(|status| {
             status.phase = Phase::Over;
             if std::thread::panicking() {

@@ -86,6 +86,7 @@ macro_rules! suite {
             writes::puts_at_once_take_effect_in_the_order_of_their_calls,
             writes::a_cancelled_put_never_lands_over_a_later_one,
             writes::handles_and_writers_share_one_order,
+            writes::large_batches_keep_their_place,
             writes::a_failed_batch_is_retried_before_later_writes,
             writes::leaving_through_an_error_stores_a_writers_rows,
             writes::a_dropped_writer_is_never_silent_about_lost_rows,

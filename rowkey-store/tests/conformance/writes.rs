@@ -79,6 +79,32 @@ pub async fn handles_and_writers_share_one_order(store: Store) {
     assert_eq!(all(&table).await, Vec::from_iter(model));
 }
 
+pub async fn large_batches_keep_their_place(store: Store) {
+    let table = notes(&store, "large_batches").await;
+    let rows =
+        |count, keys: std::ops::Range<i16>| keys.map(move |key| (id(key), note(count, None)));
+    let (first, last, single) = (id(0), id(2999), note(9, None));
+    tokio::try_join!(
+        biased;
+        table.put(&last, &single),
+        table.put_all(rows(1, 0..3000)),
+        table.put_all(rows(2, 2000..2999)),
+        table.put_all(rows(3, 2990..2995)),
+        table.put(&first, &single),
+    )
+    .unwrap();
+    let counts: Vec<_> = all(&table)
+        .await
+        .into_iter()
+        .map(|(_, note)| note.count.unwrap())
+        .collect();
+    let runs: Vec<_> = counts
+        .chunk_by(|a, b| a == b)
+        .map(|run| (run[0], run.len()))
+        .collect();
+    assert_eq!(runs, [(9, 1), (1, 1999), (2, 990), (3, 5), (2, 4), (1, 1)]);
+}
+
 pub async fn a_failed_batch_is_retried_before_later_writes(store: Store) {
     let table = notes(&store, "failed_batch").await;
     store.drop_table("failed_batch").await.unwrap();
