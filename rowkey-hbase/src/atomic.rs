@@ -70,7 +70,7 @@ impl Table {
     pub async fn server_time(&self, key: &[u8], family: &[u8]) -> Result<u64> {
         let probe = cell(key, family, CLOCK_PROBE, b"", SERVER_TIME)?;
         let (_, answer) = self
-            .take_step(key, Service::Regions, None, &clock_step(&probe))
+            .take_step(key, Service::Regions, &[], &clock_step(&probe))
             .await?;
         let stamp = answer
             .row
@@ -86,7 +86,7 @@ impl Table {
             filter: Some(Filter::qualifier(NOT_EQUAL, ABSENCE_PROBE)),
             ..Default::default()
         });
-        let (_, answer) = self.take_step(key, Service::Regions, None, &step).await?;
+        let (_, answer) = self.take_step(key, Service::Regions, &[], &step).await?;
         Ok(answer.held != Some(false))
     }
 
@@ -94,14 +94,18 @@ impl Table {
     pub async fn write_after(&self, read: Read, mutation: &Mutations) -> Result<Option<Row>> {
         let (key, step) = self.first_of(mutation)?;
         let get = Step::get(key, read);
-        Ok(self
-            .take_step(key, Service::Writes, Some(&get), &step)
-            .await?
-            .0)
+        Ok(self.take_step(key, Service::Writes, &[get], &step).await?.0)
     }
 
     /// Applies the first of the mutations if its row meets the condition, and returns whether it did.
-    pub async fn write_if(&self, condition: Condition<'_>, mutation: &Mutations) -> Result<bool> {
+    ///
+    /// With a `read`, which needs HBase 2.4, it also returns what that found in the row just before.
+    pub async fn write_if(
+        &self,
+        condition: Condition<'_>,
+        read: Option<Read>,
+        mutation: &Mutations,
+    ) -> Result<(bool, Option<Row>)> {
         let (key, step) = self.first_of(mutation)?;
         let (filter, probe) = match condition {
             Condition::Absent {
@@ -117,6 +121,11 @@ impl Table {
             Condition::Holds(cells) => (unchanged(cells, true), None),
             Condition::Dated(cells) => (unchanged(cells, false), None),
         };
+        if let (Some(_), Condition::Holds([cell, ..]) | Condition::Dated([cell, ..])) =
+            (read, condition)
+        {
+            self.check_heeds_conditions(key, cell.family).await?;
+        }
         let step = step.only_if(proto::Condition {
             row: Bytes::copy_from_slice(key),
             filter: Some(filter),
@@ -125,10 +134,13 @@ impl Table {
         let probe = probe
             .as_ref()
             .map(|(probe, lifetime)| probe_step(probe, *lifetime));
-        let (_, answer) = self
-            .take_step(key, Service::Writes, probe.as_ref(), &step)
-            .await?;
-        answer.held.ok_or_else(unanswered)
+        let first: Vec<_> = read
+            .map(|read| Step::get(key, read))
+            .into_iter()
+            .chain(probe)
+            .collect();
+        let (before, answer) = self.take_step(key, Service::Writes, &first, &step).await?;
+        Ok((answer.held.ok_or_else(unanswered)?, before))
     }
 
     /// Adds to a counter, as the shell's `incr` does. This needs HBase 2.4.
@@ -166,9 +178,7 @@ impl Table {
         };
         let step = Step::write(mutation, change.cells(0)).only_if(condition);
         let get = Step::get(key, read);
-        let (before, answer) = self
-            .take_step(key, Service::Writes, Some(&get), &step)
-            .await?;
+        let (before, answer) = self.take_step(key, Service::Writes, &[get], &step).await?;
         let sum = match (answer.held.ok_or_else(unanswered)?, only_if) {
             (false, _) => None,
             (true, Counter::Is(_)) => Some((number, None)),
@@ -204,7 +214,7 @@ impl Table {
             probe_step(&probe, EXPIRED).only_if(never),
         );
         let (_, answer) = self
-            .take_step(key, Service::Regions, Some(&first), &step)
+            .take_step(key, Service::Regions, &[first], &step)
             .await?;
         if answer.held != Some(false) {
             return Err(Error::Invalid(

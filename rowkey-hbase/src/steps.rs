@@ -68,19 +68,19 @@ impl Answer {
 }
 
 impl Table {
-    /// Takes a step, after `first` if there is one, and returns the row that `first` read and the step's answer.
+    /// Takes a step, after those in `first`, and returns the row that the very first read and the step's answer.
     ///
     /// On [`Service::Writes`] they are sent again only if the step was turned away.
     pub(crate) async fn take_step(
         &self,
         key: &[u8],
         service: Service,
-        first: Option<&Step<'_>>,
+        first: &[Step<'_>],
         step: &Step<'_>,
     ) -> Result<(Option<Row>, Answer)> {
         self.retrying(|map| async move {
             let region = &map.0[map.index_of(key)?];
-            let steps = || first.into_iter().chain([step]);
+            let steps = || first.iter().chain([step]);
             let on_region = |step: &Step<'_>| proto::RegionAction {
                 region: region.specifier(),
                 atomic: step.condition.as_ref().map(|_| true),
@@ -91,7 +91,7 @@ impl Table {
                 region_action: steps().map(on_region).collect(),
                 condition: None,
             };
-            if first.is_none() {
+            if first.is_empty() {
                 // Here every release of HBase looks for it.
                 request.condition = request.region_action[0].condition.take();
             }
@@ -101,7 +101,10 @@ impl Table {
                 let answer = answers.pop().filter(|_| answers.len() + 1 == cells.len());
                 let answer = answer.ok_or_else(|| Error::malformed("a reply leaves a step out"))?;
                 // The step's outcome stands even if the region opened only after the first had failed.
-                Ok((answers.pop().and_then(|first| first.ok()?.row), answer?))
+                Ok((
+                    answers.into_iter().next().and_then(|first| first.ok()?.row),
+                    answer?,
+                ))
             };
             self.multi(region.server()?, service, &request, &cells, parse)
                 .await

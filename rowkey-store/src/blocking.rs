@@ -25,7 +25,9 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
 
 /// Runs any of this crate's futures to its end.
 pub fn wait<F: Future>(future: F) -> F::Output {
-    RUNTIME.block_on(future)
+    // The runtime's own `block_on` refuses to nest, and a closure or an iterator of the caller's can make a call.
+    let _runtime = RUNTIME.enter();
+    pollster::block_on(tokio::task::coop::unconstrained(future))
 }
 
 /// Defines methods that wait for the async ones of the same name.

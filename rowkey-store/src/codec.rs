@@ -95,6 +95,13 @@ impl<V: Serialize + DeserializeOwned> Codec<V> {
                 "the table stores numbers as text".to_owned()
             }
             Some(_) if !counter::is_one::<V>(field) => "it is no `i64` or `u64`".to_owned(),
+            Some(_)
+                if fields
+                    .iter()
+                    .any(|other| counter::are_aliases::<V>(field, other)) =>
+            {
+                "it has an alias, so its count can be in either column; use `update`".to_owned()
+            }
             Some(index) => return Ok(&self.columns.names[index]),
         };
         Err(Error::Invalid(format!("cannot increment `{field}`: {why}")))

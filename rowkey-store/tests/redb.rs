@@ -198,3 +198,99 @@ fn the_stored_bytes_are_those_of_the_first_release() {
     let (key, cells) = notes.first().unwrap().unwrap();
     assert_eq!((key.value(), cells.value()), ROW);
 }
+
+#[test]
+fn a_file_opens_again_while_a_cancelled_write_still_holds_it() {
+    let (_file, url) = file();
+    let open = || {
+        Store::open(&url)
+            .unwrap()
+            .open_or_create_table::<Id, Note>("notes", &schema())
+            .unwrap()
+    };
+    let note = |count| Note { count, text: None };
+    for count in 0..20 {
+        let (table, key) = (open(), Id { number: 1 });
+        rowkey_store::blocking::wait(async {
+            futures_util::FutureExt::now_or_never(table.0.put(&key, &note(-1)))
+        });
+        drop(table);
+        open().put(&key, &note(count)).unwrap();
+        assert_eq!(open().get(&key).unwrap(), Some(note(count)));
+    }
+}
+
+#[test]
+fn a_writer_in_a_thread_local_stores_its_rows() {
+    thread_local!(static WRITER: std::cell::RefCell<Option<rowkey_store::blocking::Writer<Id, ()>>> = Default::default());
+    let (_file, url) = file();
+    let table: Table<Id, ()> = Store::open(&url)
+        .unwrap()
+        .create_table("notes", &schema())
+        .unwrap();
+    let mut writer = table.writer();
+    let write = move || {
+        WRITER.with_borrow_mut(|slot| {
+            writer.put(&Id { number: 1 }, &()).unwrap();
+            *slot = Some(writer);
+        })
+    };
+    std::thread::spawn(write).join().unwrap();
+    assert_eq!(table.get(&Id { number: 1 }).unwrap(), Some(()));
+}
+
+#[test]
+fn a_blocking_call_can_be_made_within_another() {
+    let (_file, url) = file();
+    let store = Store::open(&url).unwrap();
+    let [old, new] =
+        ["old", "new"].map(|name| store.create_table::<Id, Note>(name, &schema()).unwrap());
+    let (key, note) = (Id { number: 1 }, || Note {
+        count: 3,
+        text: None,
+    });
+    old.put(&key, &note()).unwrap();
+    new.put_all(old.scan(&Id::scan()).map(Result::unwrap))
+        .unwrap();
+    assert_eq!(
+        old.update(&Id { number: 2 }, |_| new.get(&key).unwrap())
+            .unwrap(),
+        Some(note())
+    );
+}
+
+#[test]
+fn a_slow_update_is_not_overtaken_for_ever() {
+    let (_file, url) = file();
+    let table: Table<Id, Note> = Store::open(&url)
+        .unwrap()
+        .create_table("notes", &schema())
+        .unwrap();
+    let (key, mut calls) = (Id { number: 1 }, 0);
+    let slowly = |_| {
+        calls += 1;
+        assert!(calls < 5);
+        let other = table.clone();
+        std::thread::spawn(move || {
+            other.put(
+                &Id { number: 1 },
+                &Note {
+                    count: calls,
+                    text: None,
+                },
+            )
+        });
+        std::thread::sleep(Duration::from_millis(1200));
+        None
+    };
+    table
+        .put(
+            &key,
+            &Note {
+                count: 0,
+                text: None,
+            },
+        )
+        .unwrap();
+    assert_eq!(table.update(&key, slowly).unwrap(), None);
+}

@@ -1,4 +1,4 @@
-//! Whether a field holds an 8-byte integer, learnt from the request that its `Deserialize` makes.
+//! Whether a field can be a counter, learnt from what its struct's `Deserialize` does with a made-up row.
 
 use std::cell::Cell;
 
@@ -8,34 +8,52 @@ use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use super::CodecError;
 
 pub(super) fn is_one<V: DeserializeOwned>(field: &str) -> bool {
-    let found = Cell::new(false);
-    let _ = V::deserialize(Probe {
-        field: Some(field),
-        found: &found,
-    });
-    found.get()
+    probe::<V>(&[field]) == (true, true)
 }
 
-/// Presents a row that has only `field`, and then that field.
+/// Whether two names are those of one field, given that the first is a counter's. Serde refuses the second
+/// without asking for its value.
+pub(super) fn are_aliases<V: DeserializeOwned>(counter: &str, other: &str) -> bool {
+    counter != other && !probe::<V>(&[counter, other]).1
+}
+
+/// Whether an 8-byte integer was asked for, and whether every field's value was.
+fn probe<V: DeserializeOwned>(fields: &[&str]) -> (bool, bool) {
+    let (integer, asked) = (&Cell::new(false), &Cell::new(0));
+    let _ = V::deserialize(Probe {
+        fields,
+        integer,
+        asked,
+    });
+    (integer.get(), asked.get() == fields.len())
+}
+
+/// Presents a row of `fields`, or else one field's value.
+#[derive(Clone, Copy)]
 struct Probe<'a> {
-    field: Option<&'a str>,
-    found: &'a Cell<bool>,
+    fields: &'a [&'a str],
+    integer: &'a Cell<bool>,
+    asked: &'a Cell<usize>,
 }
 
 impl<'de> Deserializer<'de> for Probe<'_> {
     type Error = CodecError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, CodecError> {
-        let field = self.field.ok_or_else(CodecError::nested)?;
+        if self.fields.is_empty() {
+            return Err(CodecError::nested());
+        }
         let value = Self {
-            field: None,
+            fields: &[],
             ..self
         };
-        visitor.visit_map(MapDeserializer::new([(field, value)].into_iter()))
+        visitor.visit_map(MapDeserializer::new(
+            self.fields.iter().map(|field| (*field, value)),
+        ))
     }
 
     fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, CodecError> {
-        self.found.set(true);
+        self.integer.set(true);
         visitor.visit_i64(0)
     }
 
@@ -65,6 +83,7 @@ impl IntoDeserializer<'_, CodecError> for Probe<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
+        self.asked.set(self.asked.get() + 1);
         self
     }
 }

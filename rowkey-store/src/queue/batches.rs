@@ -177,15 +177,12 @@ impl Batches {
         })
     }
 
-    /// Flushes from any thread, in or outside an async task, and blocks it meanwhile.
+    /// Flushes and blocks meanwhile. It takes a new thread, since the caller's may be running async tasks, or
+    /// be ending and have lost what tokio keeps for it.
     pub fn close(mut self) -> Result<()> {
-        let (done, outcome) = std::sync::mpsc::channel();
-        RUNTIME.spawn(async move {
-            let flushed = self.flush().await;
-            drop(self);
-            done.send(flushed)
-        });
-        outcome.recv().map_err(Error::store)?
+        let flush = std::thread::Builder::new().spawn(move || RUNTIME.block_on(self.flush()));
+        let flushed = flush.map_err(Error::store)?.join();
+        flushed.unwrap_or_else(|_| Err(Error::store("the flush panicked")))
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Filling) -> T) -> T {

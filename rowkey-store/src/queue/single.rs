@@ -12,7 +12,7 @@ use super::{Outlet, RUNTIME};
 use crate::raw::{Cell, Fate, Mode, RawTable, Rows, Seen, Write, history};
 use crate::{Error, Result};
 
-/// How long an update keeps its place while its caller decides. The caller may be waiting for a later
+/// How long an update at first keeps its place while its caller decides. The caller may be waiting for a later
 /// write to the same key, or its thread may be, in a writer's drop.
 const LEASE: Duration = Duration::from_secs(1);
 
@@ -131,15 +131,18 @@ impl Outlet {
         let (ask, mut questions) = mpsc::channel(1);
         let key = key.to_vec();
         let stored = self.run(Scope::key(&key), move |mut call| async move {
+            let mut lease = LEASE;
             loop {
                 let seen = call.look(&key).await?;
                 let (reply, mut answer) = oneshot::channel::<Rows>();
                 ask.send((seen.to_rows(), reply))
                     .await
                     .map_err(Error::store)?;
-                let new = match timeout(LEASE, &mut answer).await {
+                let new = match timeout(lease, &mut answer).await {
                     Ok(new) => new,
                     Err(_) => {
+                        // Or a slow closure would be overtaken each time.
+                        lease *= 2;
                         let new;
                         (call, new) = call.step_aside_for(answer).await?;
                         new
@@ -245,7 +248,7 @@ impl Call {
             return Ok(true);
         }
         self.caller
-            .set(|status| status.fault = Some("other programs keep changing its row".to_owned()));
+            .set(|status| status.fault = Some("other writes keep changing its row".to_owned()));
         self.collisions += 1;
         if self.collisions > 1 {
             sleep(Duration::from_millis(fastrand::u64(

@@ -58,12 +58,16 @@ async fn off_thread<T: Send + 'static>(
 impl RedbStore {
     pub async fn open(path: &str) -> Result<Self> {
         let path = path.to_owned();
-        Ok(Self(Arc::new(off_thread(move || File::open(&path)).await?)))
+        off_thread(move || File::open(&path)).await.map(Self)
     }
 }
 
 #[async_trait]
 impl RawStore for RedbStore {
+    fn identity(&self) -> Option<&str> {
+        Some(&self.0.identity)
+    }
+
     async fn create_table(
         &self,
         name: &str,

@@ -7,7 +7,7 @@ use std::thread::{sleep, spawn};
 use std::time::Duration;
 
 use fastrand::Rng;
-use rowkey_store::{Schema, Store};
+use rowkey_store::{Family, Schema, Store};
 
 use crate::history::{Run, Slot};
 
@@ -58,15 +58,14 @@ fn relay(mut from: TcpStream, mut to: TcpStream, mut random: Rng) {
 }
 
 pub async fn processes_are_linearizable_through_delays_and_cuts(url: String) {
-    let run = Run::new(
-        &Store::open(&url).await.unwrap(),
-        "history",
-        &Schema::of::<Slot>(),
-    )
-    .await;
-    let processes = run.start_with(&url, &[("BIGTABLE_EMULATOR_HOST", &proxy(run.seed))]);
-    run.go_on(20).await;
-    run.check(processes).await;
-    println!("{} connections were cut", CUTS.load(Relaxed));
-    assert!(CUTS.load(Relaxed) > 3);
+    for versions in [1, 3] {
+        let schema = Schema::of::<Slot>().family(Family::new("d").versions(versions));
+        let run = Run::new(&Store::open(&url).await.unwrap(), "history", &schema).await;
+        let processes = run.start_with(&url, &[("BIGTABLE_EMULATOR_HOST", &proxy(run.seed))]);
+        run.go_on(15).await;
+        run.check(processes).await;
+        let cuts = CUTS.swap(0, Relaxed);
+        println!("{cuts} connections were cut");
+        assert!(cuts > 0);
+    }
 }

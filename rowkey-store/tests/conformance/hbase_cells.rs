@@ -98,6 +98,40 @@ pub async fn writes_win_over_another_clients_delete_in_their_millisecond(url: St
     }
 }
 
+pub async fn writes_win_over_another_clients_marker_on_one_column(url: String) {
+    let table = pairs(&url, "foreign_markers").await;
+    let (raw, value) = (raw(&url, &table).await, pair(Some("a"), Some(1)));
+    for (key, lead) in (0..).step_by(2).zip([0, 300, 60_000]) {
+        let (absent, present) = (Slot(key), Slot(key + 1));
+        table.put(&present, &Pair::default()).await.unwrap();
+        for key in [absent, present] {
+            let (now, mut clear) = (
+                SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64,
+                Mutations::default(),
+            );
+            let marker = Change {
+                family: b"d",
+                qualifier: b"b",
+                value: None,
+            };
+            clear
+                .put(&key.encode().unwrap(), now + lead, [marker])
+                .unwrap();
+            raw.write(&clear).await.unwrap();
+            if !table.insert(&key, &value).await.unwrap() {
+                table.update(&key, |_| Some(value.clone())).await.unwrap();
+            }
+            assert_eq!(table.get(&key).await.unwrap().as_ref(), Some(&value));
+        }
+    }
+
+    let mut last = Mutations::default();
+    last.delete(&Slot(0).encode().unwrap(), SERVER_TIME - 1)
+        .unwrap();
+    raw.write(&last).await.unwrap();
+    assert_fails(table.put(&Slot(0), &value).await, &["last timestamp"]);
+}
+
 pub async fn java_shares_rows_and_counters(url: String) {
     let table = pairs(&url, "with_java").await;
     let (mut java, key) = (Java::start("tests/java/Judge.java"), Slot(0));

@@ -4,8 +4,11 @@ use futures_util::stream::{self, StreamExt, TryStreamExt};
 use rowkey_hbase::{self as hbase, Mutations, Progress, Read, SERVER_TIME};
 
 use super::cells;
-use super::write::{ROUGHLY, RegionClock, Writes, add_put, covers, markers, noting_loss};
+use super::write::{
+    ROUGHLY, RegionClock, Writes, add_put, covers, markers, noting_loss, own_timestamp,
+};
 use crate::Result;
+use crate::raw::history::TimedCell;
 use crate::raw::{Cell, Fate, Row, Rows, history};
 use crate::stores::clock::Clock;
 
@@ -74,7 +77,7 @@ impl Writes {
         Ok(())
     }
 
-    async fn put(
+    pub async fn put(
         &self,
         rows: &Rows,
         indices: &[usize],
@@ -166,7 +169,7 @@ impl Writes {
                 let timestamp = if horizon <= reached {
                     SERVER_TIME
                 } else {
-                    horizon
+                    own_timestamp(horizon)?
                 };
                 surveys.push(Survey {
                     horizon,
@@ -197,15 +200,27 @@ impl Writes {
 /// Whether what was there before a put kept this cell of it from ever showing. If a later write has
 /// replaced it instead, the put has had its effect.
 fn was_hidden(cell: Cell<'_>, before: &Option<hbase::Row>, after: &Option<hbase::Row>) -> bool {
-    let [old, new] = [before, after].map(|row| {
-        row.iter()
-            .flat_map(cells)
-            .find(|own| own.is_in(cell.column))
-    });
+    let (old, new) = (newest(cell, before), newest(cell, after));
+    was_masked(cell, before, after)
+        || old == new && old.is_some_and(|old| old.value != cell.value.unwrap_or_default())
+}
+
+/// The same, for delete markers alone.
+pub(super) fn was_masked(
+    cell: Cell<'_>,
+    before: &Option<hbase::Row>,
+    after: &Option<hbase::Row>,
+) -> bool {
     let mut markers = before
         .iter()
         .flat_map(markers)
         .filter(|marker| covers(marker, cell));
-    markers.any(|marker| new.is_none_or(|new| new.timestamp <= marker.timestamp))
-        || old == new && old.is_some_and(|old| old.value != cell.value.unwrap_or_default())
+    markers.any(|marker| newest(cell, after).is_none_or(|new| new.timestamp <= marker.timestamp))
+}
+
+fn newest<'a>(of: Cell<'_>, traces: &'a Option<hbase::Row>) -> Option<TimedCell<'a>> {
+    traces
+        .iter()
+        .flat_map(cells)
+        .find(|cell| cell.is_in(of.column))
 }

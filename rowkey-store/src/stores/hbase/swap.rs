@@ -8,8 +8,9 @@ use std::sync::OnceLock;
 use futures_util::stream::{self, StreamExt};
 use rowkey_hbase::{self as hbase, Condition, Mutations, Read, SERVER_TIME};
 
+use super::put::was_masked;
 use super::seen;
-use super::write::{ROUGHLY, Writes, add_put, floor_of_markers, noting_loss};
+use super::write::{ROUGHLY, Writes, add_put, floor_of_markers, noting_loss, own_timestamp};
 use crate::raw::{Fate, Row, Rows, Seen};
 use crate::stores::clock::Clock;
 use crate::{Error, Result};
@@ -25,7 +26,7 @@ impl Writes {
         let horizon = self.clock_of(put.key).await?.roughly_now(ROUGHLY).await?;
         let mutation = self.new_row(put, SERVER_TIME).await?;
         let absent = self.absent(SERVER_TIME, PROBE_LIFETIMES[0]);
-        self.write_if(absent, &mutation, horizon, fate).await
+        self.put_if(absent, put, &mutation, horizon, fate).await
     }
 
     pub async fn swap(
@@ -76,7 +77,7 @@ impl Writes {
             if clock.reach(floor).await? {
                 SERVER_TIME
             } else {
-                floor
+                own_timestamp(floor)?
             }
         };
 
@@ -92,8 +93,13 @@ impl Writes {
             }
             (true, _) => self.absent(SERVER_TIME, PROBE_LIFETIMES[1]),
         };
-        self.write_if(condition, &mutation, now.min(timestamp), fate)
-            .await
+        match timestamp {
+            SERVER_TIME => self.put_if(condition, row, &mutation, now, fate).await,
+            _ => {
+                self.write_if(condition, &mutation, now.min(timestamp), fate)
+                    .await
+            }
+        }
     }
 
     /// Deletes rows whatever they hold.
@@ -200,6 +206,43 @@ impl Writes {
         Ok(mutation)
     }
 
+    /// No condition sees another client's marker on one column. A put that proves to be hidden by one is put again.
+    async fn put_if(
+        &self,
+        condition: Condition<'_>,
+        put: Row<'_>,
+        mutation: &Mutations,
+        since: u64,
+        fate: &mut Fate,
+    ) -> Result<()> {
+        let traces = Read::traces_since(since).without_values();
+        let (held, before) = noting_loss(
+            self.table.write_if(condition, Some(traces), mutation).await,
+            fate,
+            since,
+        )?;
+        if held
+            && before
+                .as_ref()
+                .is_some_and(|traces| floor_of_markers(put, traces) > since)
+        {
+            *fate = Fate::Lost {
+                horizon: Some(since),
+            };
+            let after = self.table.get_with(&[put.key], traces).await?;
+            if put
+                .cells()
+                .any(|cell| cell.value.is_some() && was_masked(cell, &before, &after[0]))
+            {
+                let mut rows = Rows::default();
+                rows.push(put);
+                self.put(&rows, &[0], false, &mut [Fate::Unsent]).await?;
+            }
+        }
+        *fate = if held { Fate::Stored } else { Fate::Unmet };
+        Ok(())
+    }
+
     async fn write_if(
         &self,
         condition: Condition<'_>,
@@ -207,8 +250,8 @@ impl Writes {
         horizon: u64,
         fate: &mut Fate,
     ) -> Result<()> {
-        let held = noting_loss(
-            self.table.write_if(condition, mutation).await,
+        let (held, _) = noting_loss(
+            self.table.write_if(condition, None, mutation).await,
             fate,
             horizon,
         )?;

@@ -16,7 +16,7 @@ use super::{cells, seen};
 use crate::raw::history::{self, TimedCell};
 use crate::raw::{Cell, Fate, Mode, Row, Rows, Seen, Write};
 use crate::stores::clock::{Clock, Reading};
-use crate::{Family, Result};
+use crate::{Error, Family, Result};
 
 /// How old a reading may be that only limits how far back a write looks.
 pub(super) const ROUGHLY: Duration = Duration::from_secs(30);
@@ -180,6 +180,16 @@ pub(super) fn markers(row: &hbase::Row) -> impl Iterator<Item = TimedCell<'_>> {
 pub(super) fn covers(marker: &TimedCell<'_>, cell: Cell<'_>) -> bool {
     marker.is_in(cell.column)
         || marker.qualifier.is_empty() && marker.family == cell.split_column().0
+}
+
+/// A floor that is far off, as a write's timestamp.
+pub(super) fn own_timestamp(floor: u64) -> Result<u64> {
+    match floor < hbase::SERVER_TIME {
+        true => Ok(floor),
+        false => Err(Error::Invalid(
+            "the row has HBase's last timestamp, so no put can follow it".to_owned(),
+        )),
+    }
 }
 
 /// Records that a write which failed may have been applied, if that is so.

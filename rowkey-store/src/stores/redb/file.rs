@@ -1,17 +1,22 @@
 //! The database file, which is opened anew after an I/O error: redb refuses all work until it is.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use redb::{
-    Database, ReadOnlyTable, ReadTransaction, ReadableDatabase, StorageError, TransactionError,
-    WriteTransaction,
+    Database, DatabaseError, ReadOnlyTable, ReadTransaction, ReadableDatabase, StorageError,
+    TransactionError, WriteTransaction,
 };
 
 use super::{Bytes, rows_of, table_error};
 use crate::{Error, Result};
+
+/// How long to wait for a file that another thread may still be closing.
+const CLOSING: Duration = Duration::from_secs(2);
 
 pub(super) type Snapshot = ReadOnlyTable<Bytes, Bytes>;
 
@@ -23,19 +28,39 @@ pub(super) struct File {
     /// Held by each change, so that none has the database open while it is replaced.
     changing: Mutex<()>,
     path: PathBuf,
+    pub identity: String,
 }
 
 impl File {
-    pub fn open(path: &str) -> Result<Self> {
+    /// Shares a file that this process has open already, if only for a write that was cancelled.
+    pub fn open(path: &str) -> Result<Arc<Self>> {
+        static OPENED: Mutex<BTreeMap<PathBuf, Weak<File>>> = Mutex::new(BTreeMap::new());
+        static COUNT: AtomicU64 = AtomicU64::new(0);
         let failed =
             |e: &dyn std::fmt::Display| Error::store(format!("cannot open `redb:{path}`: {e}"));
-        let database = Database::create(path).map_err(|e| failed(&e))?;
-        Ok(Self {
+        let (mut opened, began) = (OPENED.lock(), Instant::now());
+        let database = loop {
+            let own = || opened.get(&std::fs::canonicalize(path).ok()?);
+            match (Database::create(path), own().map(Weak::upgrade)) {
+                (Err(DatabaseError::DatabaseAlreadyOpen), Some(Some(file))) => return Ok(file),
+                (Err(DatabaseError::DatabaseAlreadyOpen), Some(None))
+                    if began.elapsed() < CLOSING =>
+                {
+                    std::thread::sleep(Duration::from_millis(2))
+                }
+                (database, _) => break database.map_err(|e| failed(&e))?,
+            }
+        };
+        let file = Arc::new(Self {
             snapshots: Mutex::default(),
             database: Mutex::new(Some(Arc::new(database))),
             changing: Mutex::default(),
-            path: std::path::absolute(path).map_err(|e| failed(&e))?,
-        })
+            path: std::fs::canonicalize(path).map_err(|e| failed(&e))?,
+            identity: format!("redb {}", COUNT.fetch_add(1, Relaxed)),
+        });
+        opened.retain(|_, file| file.strong_count() > 0);
+        opened.insert(file.path.clone(), Arc::downgrade(&file));
+        Ok(file)
     }
 
     pub fn begin_read(&self) -> Result<ReadTransaction> {
