@@ -145,12 +145,12 @@ impl Table {
 
     /// Adds to a counter, as the shell's `incr` does. This needs HBase 2.4.
     ///
-    /// Returns what `read` found in the row just before, and the sum if the condition held. A sum that
+    /// Returns what any `read` found in the row just before, and the sum if the condition held. A sum that
     /// the server made comes with its timestamp.
     pub async fn increment(
         &self,
         key: &[u8],
-        read: Read,
+        read: Option<Read>,
         increment: Increment<'_>,
     ) -> Result<(Option<Row>, Option<(i64, Option<u64>)>)> {
         let Increment {
@@ -177,8 +177,10 @@ impl Table {
             ..change.to_proto(0, self.durability)
         };
         let step = Step::write(mutation, change.cells(0)).only_if(condition);
-        let get = Step::get(key, read);
-        let (before, answer) = self.take_step(key, Service::Writes, &[get], &step).await?;
+        let get = read.map(|read| Step::get(key, read));
+        let (before, answer) = self
+            .take_step(key, Service::Writes, get.as_slice(), &step)
+            .await?;
         let sum = match (answer.held.ok_or_else(unanswered)?, only_if) {
             (false, _) => None,
             (true, Counter::Is(_)) => Some((number, None)),

@@ -12,7 +12,7 @@ const CELL_HEAD: &[u8; 12] = b"\x0ad:duration\x05";
 const GETS: u64 = 200_000;
 
 pub async fn run() {
-    let mut rounds = [const { Vec::new() }; 5];
+    let mut rounds = [const { Vec::new() }; 6];
     for _ in 0..3 {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(&format!("redb:{}", folder.path().join("typed").display()))
@@ -43,9 +43,14 @@ pub async fn run() {
             };
             rounds[4].push((time(get_many(&table)).await, time(in_one_snapshot).await));
         }
+        rounds[5].push((
+            time(write(&table)).await,
+            time(async { write_by_hand(&database) }).await,
+        ));
     }
     println!("milliseconds, rowkey-store / redb by hand");
     report("write all rows", 1, &rounds[0]);
+    report("write them again", 1, &rounds[5]);
     report("merged scan of all rows", 1, &rounds[1]);
     report("page", PAGES, &rounds[2]);
     report("1,000 gets", GETS / 1000, &rounds[3]);

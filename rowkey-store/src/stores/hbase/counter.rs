@@ -40,7 +40,7 @@ impl Writes {
         let mut guess = last.map(|(_, sum, _)| sum);
 
         let clock = self.clock_of(row.key).await?;
-        for _ in 0..TRIES {
+        for attempt in 0..TRIES {
             let since = clock.now().await?;
             let only_if = guess.map_or(Counter::IdleSince(since), Counter::Is);
             let increment = Increment {
@@ -49,11 +49,9 @@ impl Writes {
                 amount,
                 only_if,
             };
-            let (before, sum) = match self
-                .table
-                .increment(row.key, Read::traces_since(since), increment)
-                .await
-            {
+            // This process's own last sum is seldom wrong.
+            let read = (attempt > 0 || guess.is_none()).then(|| Read::traces_since(since));
+            let (before, sum) = match self.table.increment(row.key, read, increment).await {
                 // The cell is a `None`, or no counter at all.
                 Err(hbase::Error::Server { message, .. }) if message.contains("not a long") => {
                     break;

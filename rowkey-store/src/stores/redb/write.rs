@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use redb::{ReadableTable, TableDefinition, TableError, WriteTransaction};
+use redb::{ReadableTable, ReadableTableMetadata, TableDefinition, TableError, WriteTransaction};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Bytes, CATALOG, TableFile, rows_of, table_error};
@@ -39,7 +39,7 @@ impl Times<'_> {
             .map_err(Error::store)
     }
 
-    /// Dates all rows that a load puts into an empty table.
+    /// Dates all rows that go into an empty table together.
     pub fn set_all(&mut self) -> Result<()> {
         self.table
             .insert(ALL_ROWS, self.now)
@@ -158,6 +158,7 @@ fn look(
 }
 
 fn apply_all(table: &mut RowTable<'_>, times: &mut Times<'_>, rows: &Rows) -> Result<()> {
+    let was_empty = table.is_empty().map_err(Error::store)?;
     let mut apply_rows = || {
         rows.key_order()
             .chunks(GATHERED_ROWS)
@@ -170,6 +171,11 @@ fn apply_all(table: &mut RowTable<'_>, times: &mut Times<'_>, rows: &Rows) -> Re
                 (0..gathered.len()).try_for_each(|index| apply(table, gathered.row(index)))
             })
     };
+    if was_empty {
+        return apply_rows()
+            .map_err(Error::store)
+            .and_then(|()| times.set_all());
+    }
     if rows.len() < MANY_ROWS {
         return apply_rows()
             .and_then(|()| times.follow(rows))
