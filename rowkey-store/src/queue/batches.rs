@@ -43,7 +43,7 @@ impl Order {
         filling.sent.push_back((Ticket(signal.clone()), rows.len()));
         let turn = self.line_up_batch(&outlet.queue, rows.clone(), keys, signal);
         let write = outlet.plain(rows);
-        // The turn ends last, so that a caller who then closes a database can open it again at once.
+        // The turn ends last, so that a caller who then drops its handles has closed the database.
         RUNTIME.spawn(async move { store(outlet.raw, write, &turn).await });
     }
 }

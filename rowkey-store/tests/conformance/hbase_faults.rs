@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use futures_util::future::{join_all, try_join_all};
 use rowkey::RowKey;
-use rowkey_store::{Family, Schema, Store, Table};
+use rowkey_store::{Error, Family, Schema, Store, Table};
 use tokio::time::sleep;
 
 use crate::common::{Java, cluster};
@@ -12,8 +13,9 @@ use crate::history::worker::{Process, Work};
 use crate::history::{Pair, Run, Slot};
 use crate::processes::{pair, pairs, start};
 
-/// The script's ZooKeeper gives up on a server after six seconds.
-const FREEZE: Duration = Duration::from_millis(3000);
+const FREEZE: Duration = Duration::from_secs(3);
+/// Long enough for a write's reply to count as lost, and too short for the script's ZooKeeper to give the server up.
+const LONG_FREEZE: Duration = Duration::from_secs(16);
 
 /// Has the servers stopped with SIGSTOP for as long as it lives.
 struct Frozen(&'static [&'static str]);
@@ -102,11 +104,47 @@ pub async fn a_flush_that_timed_out_undoes_no_later_write(url: String) {
     }
 }
 
+pub async fn a_write_that_waited_in_a_frozen_server_never_lands_over_a_later_one(url: String) {
+    let patient = pairs(&url, "given_up").await;
+    let store = Store::open(&format!("{url}?deadline=1")).await.unwrap();
+    let table: Table<Slot, Pair> = store
+        .open_table("given_up", &Schema::of::<Slot>())
+        .await
+        .unwrap();
+    let (keys, old, new) = (
+        Vec::from_iter((0..50).map(Slot)),
+        pair(None, Some(1)),
+        pair(None, Some(2)),
+    );
+    table.put(&Slot(99), &old).await.unwrap();
+
+    let frozen = Frozen::new(&["1", "2"]);
+    let failed = join_all(keys.iter().map(|key| table.put(key, &old))).await;
+    assert!(
+        failed
+            .iter()
+            .all(|outcome| matches!(outcome, Err(Error::Unknown(_))))
+    );
+    let thaw = async {
+        sleep(LONG_FREEZE).await;
+        drop(frozen);
+    };
+    let (stored, ()) = tokio::join!(
+        try_join_all(keys.iter().map(|key| patient.put(key, &new))),
+        thaw
+    );
+    stored.unwrap();
+    assert_eq!(
+        patient.get_many(&keys).await.unwrap(),
+        vec![Some(new); keys.len()]
+    );
+}
+
 pub async fn tasks_that_time_out_on_frozen_servers_hold_little_memory(url: String) {
     let table = pairs(&url, "flood").await;
     let flood = start(&url, &table, Work::Flood, 0);
     let _frozen = Frozen::new(&["1", "2"]);
-    sleep(Run::length(FREEZE.as_secs())).await;
+    sleep(LONG_FREEZE).await;
     Process::stop([flood]);
 }
 

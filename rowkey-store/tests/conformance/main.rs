@@ -193,6 +193,7 @@ mod hbase {
             url [#[ignore = "needs HBase with two region servers: run scripts/test-hbase"]];
             hbase_faults::processes_are_linearizable_through_faults,
             hbase_faults::a_flush_that_timed_out_undoes_no_later_write,
+            hbase_faults::a_write_that_waited_in_a_frozen_server_never_lands_over_a_later_one,
             hbase_faults::tasks_that_time_out_on_frozen_servers_hold_little_memory,
             hbase_faults::writes_outlast_a_kill_whatever_the_tables_durability,
         }

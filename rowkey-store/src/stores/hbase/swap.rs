@@ -150,7 +150,7 @@ impl Writes {
             *fate = Fate::Unsent;
             if began.elapsed() > self.table.client().config().deadline {
                 return Err(Error::store(
-                    "a row was not deleted, since other programs keep changing it",
+                    "a row was not deleted, since other writes keep changing it",
                 ));
             }
             found = self

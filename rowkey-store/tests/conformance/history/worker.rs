@@ -51,9 +51,18 @@ pub enum Work {
 }
 
 /// Nanoseconds on a clock that all processes share. It is read past the C library, which `faketime` replaces.
+#[cfg(unix)]
 pub fn now() -> u64 {
     let time = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic);
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+/// Only the test of one process runs here.
+#[cfg(not(unix))]
+pub fn now() -> u64 {
+    static START: std::sync::LazyLock<std::time::Instant> =
+        std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed().as_nanos() as u64
 }
 
 fn wall_clock() -> i64 {
