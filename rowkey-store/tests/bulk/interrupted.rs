@@ -53,7 +53,7 @@ async fn a_second_attempt_undoes_no_newer_write(test: &str, name: &str, folder: 
     table.delete(&expected.pop_last().unwrap().0).await.unwrap();
     for (key, value) in expected.iter_mut().step_by(50) {
         *value = Reading {
-            note: Some("newer".into()),
+            note: Some(PUT.into()),
             extra: None,
             count: None,
         };

@@ -113,16 +113,24 @@ fn ask_java(command: &str) -> Vec<String> {
         .ask(command)
 }
 
+/// The note of a row that was put. Unlike a loaded one, it has cells for its `None`s.
+const PUT: &str = "newer";
+
 /// HBase's own client finds exactly these rows, by scan in both directions and by get.
 fn assert_java_finds(name: &str, expected: &Model) {
     let found = ask_java(&format!("rows {name}"));
     for (found, (key, row)) in found.iter().zip(expected) {
         let cells = [
-            row.count.map(|count| format!(" d:count={count}")),
-            row.note.as_ref().map(|note| format!(" d:note={note}")),
-            row.extra.map(|extra| format!(" x:extra={extra}")),
+            ("d:count", row.count.map(|count| count.to_string())),
+            ("d:note", row.note.clone()),
+            ("x:extra", row.extra.map(|extra| extra.to_string())),
         ];
-        let cells: String = cells.into_iter().flatten().collect();
+        let print = |(column, value)| match value {
+            Some(value) => format!(" {column}={value}"),
+            None if row.note.as_deref() == Some(PUT) => format!(" {column}= {column}\0="),
+            None => String::new(),
+        };
+        let cells: String = cells.into_iter().map(print).collect();
         // The cell that stands for a row without values stays under a later put.
         let found = found.replace(" d:_rowkey=", "");
         assert_eq!(found, hex::encode(&key.0) + &cells);

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use rowkey::RowKey;
 use rowkey_hbase::{Change, Client, Mutations, Read, SERVER_TIME};
 use rowkey_store::bulk::Options;
-use rowkey_store::{Schema, Store, Table};
+use rowkey_store::{Family, Schema, Store, Table};
 
 use crate::common::Java;
 use crate::history::worker::{Process, Work};
@@ -130,6 +130,40 @@ pub async fn writes_win_over_another_clients_marker_on_one_column(url: String) {
         .unwrap();
     raw.write(&last).await.unwrap();
     assert_fails(table.put(&Slot(0), &value).await, &["last timestamp"]);
+}
+
+/// Release 0.1 stamped by its own clock, and cleared a column unless its family kept versions.
+pub async fn rows_of_the_first_release_keep_their_versions_under_new_ones(url: String) {
+    let store = Store::open(&url).await.unwrap();
+    let cell = |qualifier: &'static [u8], value: Option<&'static [u8]>| Change {
+        family: b"d",
+        qualifier,
+        value,
+    };
+    let (empty, one) = (Some(&b""[..]), Some(&b"\0\0\0\0\0\0\0\x01"[..]));
+    for (versions, none) in [
+        (1, vec![cell(b"a", None)]),
+        (4, vec![cell(b"a", empty), cell(b"a\0", empty)]),
+    ] {
+        let schema = Schema::of::<Slot>().family(Family::new("d").versions(versions));
+        let table: Table<Slot, Pair> = fresh(&store, "first_release", &schema).await;
+        let (raw, key) = (raw(&url, &table).await, Slot(0).encode().unwrap());
+        let (some, mut history) = (vec![cell(b"a", empty)], Vec::new());
+        for (timestamp, a, read) in [(1, &some, Some("")), (2, &none, None), (3, &some, Some(""))] {
+            let mut put = Mutations::default();
+            put.put(&key, timestamp, a.iter().copied().chain([cell(b"b", one)]))
+                .unwrap();
+            raw.write(&put).await.unwrap();
+            history.insert(0, pair(read, Some(1)));
+            assert_eq!(table.get(&Slot(0)).await.unwrap().as_ref(), history.first());
+        }
+        history.insert(0, pair(None, None));
+        table.put(&Slot(0), &history[0]).await.unwrap();
+        assert_eq!(
+            table.versions(&Slot(0), 9).await.unwrap(),
+            history[..versions as usize]
+        );
+    }
 }
 
 pub async fn java_shares_rows_and_counters(url: String) {

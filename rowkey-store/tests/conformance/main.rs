@@ -178,6 +178,7 @@ mod hbase {
         hbase_cells::writes_win_over_cells_from_the_future,
         hbase_cells::writes_win_over_another_clients_delete_in_their_millisecond,
         hbase_cells::writes_win_over_another_clients_marker_on_one_column,
+        hbase_cells::rows_of_the_first_release_keep_their_versions_under_new_ones,
         hbase_cells::java_shares_rows_and_counters,
         hbase_cells::rows_that_are_written_once_store_no_nones,
         hbase_cells::a_load_is_dated_by_the_servers_clock,
