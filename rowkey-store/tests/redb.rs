@@ -201,23 +201,27 @@ fn the_stored_bytes_are_those_of_the_first_release() {
 
 #[test]
 fn a_file_opens_again_while_a_cancelled_write_still_holds_it() {
-    let (_file, url) = file();
-    let open = || {
-        Store::open(&url)
-            .unwrap()
-            .open_or_create_table::<Id, Note>("notes", &schema())
-            .unwrap()
+    let reopen_often = || {
+        let (_file, url) = file();
+        let open = || {
+            Store::open(&url)
+                .unwrap()
+                .open_or_create_table::<Id, Note>("notes", &schema())
+                .unwrap()
+        };
+        let note = |count| Note { count, text: None };
+        for count in 0..20 {
+            let (table, key) = (open(), Id { number: 1 });
+            rowkey_store::blocking::wait(async {
+                futures_util::FutureExt::now_or_never(table.0.put(&key, &note(-1)))
+            });
+            drop(table);
+            open().put(&key, &note(count)).unwrap();
+            assert_eq!(open().get(&key).unwrap(), Some(note(count)));
+        }
     };
-    let note = |count| Note { count, text: None };
-    for count in 0..20 {
-        let (table, key) = (open(), Id { number: 1 });
-        rowkey_store::blocking::wait(async {
-            futures_util::FutureExt::now_or_never(table.0.put(&key, &note(-1)))
-        });
-        drop(table);
-        open().put(&key, &note(count)).unwrap();
-        assert_eq!(open().get(&key).unwrap(), Some(note(count)));
-    }
+    // Other files open meanwhile, which must not make the process forget one that is closing.
+    std::thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(reopen_often))));
 }
 
 #[test]

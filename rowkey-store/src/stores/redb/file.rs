@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use redb::{
@@ -14,9 +14,6 @@ use redb::{
 
 use super::{Bytes, rows_of, table_error};
 use crate::{Error, Result};
-
-/// How long to wait for a file that another thread may still be closing.
-const CLOSING: Duration = Duration::from_secs(2);
 
 pub(super) type Snapshot = ReadOnlyTable<Bytes, Bytes>;
 
@@ -29,25 +26,39 @@ pub(super) struct File {
     changing: Mutex<()>,
     path: PathBuf,
     pub identity: String,
+    /// The last field, and so dropped only once the database has closed.
+    closing: Arc<()>,
+}
+
+/// A file that this process has open, or is still closing.
+struct Opened {
+    file: Weak<File>,
+    closing: Weak<()>,
+}
+
+impl Opened {
+    fn is_closed(&self) -> bool {
+        self.closing.strong_count() == 0
+    }
 }
 
 impl File {
     /// Shares a file that this process has open already, if only for a write that was cancelled.
     pub fn open(path: &str) -> Result<Arc<Self>> {
-        static OPENED: Mutex<BTreeMap<PathBuf, Weak<File>>> = Mutex::new(BTreeMap::new());
+        static OPENED: Mutex<BTreeMap<PathBuf, Opened>> = Mutex::new(BTreeMap::new());
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let failed =
             |e: &dyn std::fmt::Display| Error::store(format!("cannot open `redb:{path}`: {e}"));
-        let (mut opened, began) = (OPENED.lock(), Instant::now());
+        let mut opened = OPENED.lock();
         let database = loop {
-            let own = || opened.get(&std::fs::canonicalize(path).ok()?);
-            match (Database::create(path), own().map(Weak::upgrade)) {
-                (Err(DatabaseError::DatabaseAlreadyOpen), Some(Some(file))) => return Ok(file),
-                (Err(DatabaseError::DatabaseAlreadyOpen), Some(None))
-                    if began.elapsed() < CLOSING =>
-                {
-                    std::thread::sleep(Duration::from_millis(2))
-                }
+            // Looked up first, since the file may finish closing just after it refuses to open.
+            let own = std::fs::canonicalize(path).ok();
+            let own = own.and_then(|path| opened.get(&path).filter(|own| !own.is_closed()));
+            match (Database::create(path), own) {
+                (Err(DatabaseError::DatabaseAlreadyOpen), Some(own)) => match own.file.upgrade() {
+                    Some(file) => return Ok(file),
+                    None => std::thread::sleep(Duration::from_millis(2)),
+                },
                 (database, _) => break database.map_err(|e| failed(&e))?,
             }
         };
@@ -57,9 +68,14 @@ impl File {
             changing: Mutex::default(),
             path: std::fs::canonicalize(path).map_err(|e| failed(&e))?,
             identity: format!("redb {}", COUNT.fetch_add(1, Relaxed)),
+            closing: Arc::default(),
         });
-        opened.retain(|_, file| file.strong_count() > 0);
-        opened.insert(file.path.clone(), Arc::downgrade(&file));
+        opened.retain(|_, own| !own.is_closed());
+        let own = Opened {
+            file: Arc::downgrade(&file),
+            closing: Arc::downgrade(&file.closing),
+        };
+        opened.insert(file.path.clone(), own);
         Ok(file)
     }
 
