@@ -5,6 +5,7 @@
 mod allocations;
 mod compile;
 mod data;
+mod dynamic;
 mod features;
 mod harness;
 mod peers;
@@ -24,6 +25,7 @@ fn main() {
     text::run(&mut table);
     features::run(&mut table);
     scans::run(&mut table);
+    dynamic::run(&mut table);
     compile::run(&mut table);
     table.finish();
 }

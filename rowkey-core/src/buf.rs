@@ -6,8 +6,9 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::ops::Deref;
+use core::str::FromStr;
 
-use crate::printable::Printable;
+use crate::printable::{ParseKeyError, Printable, unescape};
 
 /// The longest key that never touches the heap.
 pub(crate) const INLINE_KEY: usize = 128;
@@ -21,13 +22,13 @@ pub(crate) const INLINE_KEY: usize = 128;
 pub struct KeyBuf<S: Storage = Spill> {
     heap: S::Heap,
     inline: S::Array,
-    inline_len: u8,
+    inline_len: u32,
 }
 
 /// Where a [`KeyBuf`] keeps its bytes: [`Inline`] or [`Spill`].
-pub trait Storage: Parts + 'static {}
+pub trait Storage: Sealed + 'static {}
 
-pub trait Parts {
+pub trait Sealed {
     type Array: Copy + AsRef<[u8]> + AsMut<[u8]> + Send + Sync + Unpin;
     type Heap: Clone + Default + Send + Sync + Unpin;
     /// The same room, without the heap.
@@ -44,18 +45,18 @@ pub struct Inline<const N: usize>;
 
 impl<const N: usize> Storage for Inline<N> {}
 
-impl<const N: usize> Parts for Inline<N> {
+impl<const N: usize> Sealed for Inline<N> {
     type Array = [u8; N];
     type Heap = ();
     type Short = Self;
     const BLANK: Self::Array = [0; N];
     const SPILLS: bool = false;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn heap((): &()) -> Option<&Vec<u8>> {
         None
     }
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn heap_mut((): &mut ()) -> Option<&mut Option<Vec<u8>>> {
         None
     }
@@ -66,37 +67,21 @@ pub struct Spill;
 
 impl Storage for Spill {}
 
-impl Parts for Spill {
+impl Sealed for Spill {
     type Array = [u8; INLINE_KEY];
     type Heap = Option<Vec<u8>>;
     type Short = Inline<INLINE_KEY>;
     const BLANK: Self::Array = [0; INLINE_KEY];
     const SPILLS: bool = true;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn heap(heap: &Self::Heap) -> Option<&Vec<u8>> {
         heap.as_ref()
     }
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn heap_mut(heap: &mut Self::Heap) -> Option<&mut Self::Heap> {
         Some(heap)
     }
-}
-
-/// Turns the longest key's length into a storage type.
-pub struct Room<const LEN: usize, const INLINE: bool>;
-
-#[doc(hidden)]
-pub trait Choose {
-    type Storage: Storage;
-}
-
-impl<const LEN: usize> Choose for Room<LEN, true> {
-    type Storage = Inline<LEN>;
-}
-
-impl<const LEN: usize> Choose for Room<LEN, false> {
-    type Storage = Spill;
 }
 
 // Hot paths write in a bare array and then wrap it. Writing through a `KeyBuf` would pin that, and each
@@ -107,7 +92,7 @@ impl<S: Storage> KeyBuf<S> {
         Self {
             heap: S::Heap::default(),
             inline,
-            inline_len: len as u8,
+            inline_len: len as u32,
         }
     }
 
@@ -122,7 +107,7 @@ impl<S: Storage> KeyBuf<S> {
     /// Replaces a key that is not on the heap.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_array(&mut self, inline: S::Array, len: usize) {
-        (self.inline, self.inline_len) = (inline, len as u8);
+        (self.inline, self.inline_len) = (inline, len as u32);
     }
 
     /// `Inline` storage must have room: callers hold keys to `MAX_LEN` first.
@@ -172,7 +157,7 @@ impl<S: Storage> KeyBuf<S> {
     /// The `min` shows the optimiser that slicing cannot panic.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn inline_len(&self) -> usize {
-        usize::from(self.inline_len).min(S::CAPACITY)
+        (self.inline_len as usize).min(S::CAPACITY)
     }
 
     /// The same key in other storage, if it fits there.
@@ -303,5 +288,23 @@ impl<S: Storage> fmt::Display for KeyBuf<S> {
 impl<S: Storage> fmt::Debug for KeyBuf<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&Printable(self), f)
+    }
+}
+
+impl<S: Storage> KeyBuf<S> {
+    pub(crate) fn try_from_slice(bytes: &[u8]) -> Result<Self, ParseKeyError> {
+        if !S::SPILLS && bytes.len() > S::CAPACITY {
+            return Err(ParseKeyError::TooLong(S::CAPACITY));
+        }
+        Ok(Self::joined(bytes, &[]))
+    }
+}
+
+/// Reads what `Display` writes. The hex digits of an escape may be in either case.
+impl<S: Storage> FromStr for KeyBuf<S> {
+    type Err = ParseKeyError;
+
+    fn from_str(text: &str) -> Result<Self, ParseKeyError> {
+        Self::try_from_slice(&unescape(text, u8::is_ascii_hexdigit)?)
     }
 }

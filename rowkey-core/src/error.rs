@@ -25,7 +25,7 @@ causes! {
     LEAP_SECOND = "a leap second cannot be stored";
     FOREIGN_NAN = "the format stores no NaN but Java's own";
     WRONG_LENGTH = "the value's length does not fit the field's width";
-    OVER_CAPACITY = "the value is longer than the field's `ArrayString` holds";
+    OVER_CAPACITY = "the value is longer than the field's `ArrayString` or codec holds";
     EMPTY_STRING = "Phoenix cannot tell an empty string from a null";
     NOT_ASCII = "a Phoenix CHAR holds only ASCII";
     ENDS_IN_PAD = "the value ends in the pad byte";
@@ -38,6 +38,9 @@ causes! {
     TOO_LONG = "the key is longer than `max_len`";
     NO_ROOM = "the buffer is too small";
     NOT_ONE_KEY = "the scan does not name exactly one key; pin each field to one value, and choose one bucket of a `Bucket`";
+    WRONG_TYPE = "the value is not of the field's type";
+    WRONG_COUNT = "there is not one value for each field";
+    UNKNOWN_HASH = "the layout has a `custom` hash, whose function was not given";
     TRUNCATED = "the key ends too early";
     TRAILING_BYTES = "bytes are left after the last field";
     WRONG_LITERAL = "a prefix, separator, header or suffix is not the expected one";

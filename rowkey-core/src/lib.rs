@@ -1,6 +1,6 @@
 //! The codecs, salts, scans and splits behind `rowkey`, which re-exports all of it. Depend on that crate.
 
-// Hot paths force inlining so that a field's attributes fold away, but only in optimised builds: without
+// Hot paths force inlining so that a field's plan folds away, but only in optimised builds: without
 // the folding, it makes a user's debug build seven times slower. Their closures need it too, or a
 // key that is used in several places gets one shared copy, in which nothing is constant.
 #![no_std]
@@ -10,64 +10,83 @@ extern crate alloc;
 extern crate std;
 
 mod buf;
-pub mod codec;
+mod codecs;
 mod decode;
+mod definition;
+mod derived;
+mod digits;
+pub mod dynamic;
 mod encode;
 mod error;
-mod key;
-mod keyspace;
-pub mod layout;
+mod format;
+mod io;
+mod keep;
+mod mistake;
+mod plan;
 mod printable;
+mod rules;
 mod salt;
 pub mod scan;
-mod schema;
 mod scratch;
 #[cfg(feature = "serde")]
 pub mod serde;
 mod simd;
-mod splits;
+mod source;
+mod types;
 
 pub use arrayvec::ArrayString;
 
 pub use buf::{Inline, KeyBuf, Spill, Storage};
 pub use codec::{Codec, Displayed};
+pub use derived::{Keyspace, Record, RowKey};
 pub use error::{Cause, DecodeError, EncodeError};
-pub use key::{Record, RowKey};
-pub use keyspace::Keyspace;
 pub use layout::{Explanation, Layout};
+pub use plan::{Splits, SplitsError};
 pub use printable::{ParseKeyError, Printable};
 pub use salt::Bucket;
 pub use scan::{KeyRange, Scan};
-pub use splits::{Splits, SplitsError};
 
-/// What generated code calls. Any of it may change in any release.
+/// The trait that `#[rowkey(with = ..)]` takes, and what its methods read from and write to.
+pub mod codec {
+    pub use crate::codecs::bound::{Edge, Place};
+    pub use crate::codecs::{custom::Codec, displayed::Displayed};
+    pub use crate::definition::Form;
+    pub use crate::io::{Reader, Writer};
+    pub use crate::types::Builtin;
+}
+
+/// A key type's layout, and the plain data that it is worked out from.
+pub mod layout {
+    pub use crate::definition::{
+        Definition, Field, FieldOptions, Format, Hash, Holder, Kind, Meaning, Period, Reduce,
+        Rendering, Reverse, Salt, SaltInput, TimeKind, Unit, Variant,
+    };
+    pub use crate::dynamic::Explanation;
+    #[cfg(feature = "std")]
+    pub use crate::keep::keep;
+    pub use crate::plan::{Direction, FieldLayout, Layout};
+}
+
+/// What generated code calls, beside the public items. Any of it may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use alloc::string::String;
-    pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, str, u8, u32, u64, usize};
-    pub use core::result::Result::{self, Err, Ok};
+    pub use crate::codecs::{bound::Pattern, logical::Logical};
+    pub use crate::decode::Decoder;
+    pub use crate::definition::Attribute;
+    pub use crate::derived::{
+        Argument, Choose, Derived, EndEachBranchWithInto, FieldVisitor, LoopOverRangesOrMerge,
+        Room, Stage, Then, ability, layout_of, lend_input, period_input, prefixes_clash,
+        read_bucket, read_field, to_array,
+    };
+    pub use crate::format::Site;
+    pub use crate::mistake::refuse;
+    pub use crate::salt::{BucketField, hashers};
+    pub use crate::types::{Composite, KeyField, PartReader, PartWriter, Sited, With};
+}
 
-    pub use crate::buf::{Choose, Room};
-    pub use crate::codec::composite::{Composite, PartVisitor, Parts};
-    pub use crate::codec::custom::With;
-    pub use crate::codec::field::{Edge, Field, Logical, Pattern};
-    pub use crate::codec::{Place, Reader, Writer};
-    pub use crate::decode::{Decoder, read_bucket, read_field, verify};
-    pub use crate::encode::{FieldVisitor, Infallible, to_array};
-    pub use crate::key::{At, Flag};
-    pub use crate::keyspace::prefixes_clash;
-    pub use crate::layout::{FieldLayout, Input, Outline};
-    pub use crate::salt::custom::{lend_input, period_input, whole_input};
-    pub use crate::salt::{
-        BucketField, Hash, JavaArray, JavaString, Md5, Modulo, Murmur3, NoHash, Reduce, Salt,
-    };
-    pub use crate::scan::stage::{
-        Argument, Can, Domains, IsScan, Ordered, Prefixes, Stage, Suffixes, state,
-    };
-    pub use crate::schema::{
-        Attr, Attrs, DateFormat, Format, Kind, Part, Period, Radix, Reverse, Spec, Unit, Variant,
-        refuse,
-    };
-    pub use crate::{Cause, DecodeError, EncodeError, Layout, Record, RowKey, Scan, Spill};
+/// The rules that `rowkey-syntax` applies as it parses. Any of it may change in any release.
+#[doc(hidden)]
+pub mod __rules {
+    pub use crate::mistake::Mistake;
+    pub use crate::rules::{key_mistakes, part_mistakes, variant_mistakes};
 }

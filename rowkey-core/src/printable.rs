@@ -3,9 +3,6 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
-use core::str::FromStr;
-
-use crate::buf::{KeyBuf, Storage};
 
 /// Displays any bytes as HBase's `Bytes.toStringBinary` does.
 #[derive(Clone, Copy)]
@@ -89,21 +86,3 @@ impl fmt::Display for ParseKeyError {
 }
 
 impl core::error::Error for ParseKeyError {}
-
-impl<S: Storage> KeyBuf<S> {
-    pub(crate) fn try_from_slice(bytes: &[u8]) -> Result<Self, ParseKeyError> {
-        if !S::SPILLS && bytes.len() > S::CAPACITY {
-            return Err(ParseKeyError::TooLong(S::CAPACITY));
-        }
-        Ok(Self::joined(bytes, &[]))
-    }
-}
-
-/// Reads what `Display` writes. The hex digits of an escape may be in either case.
-impl<S: Storage> FromStr for KeyBuf<S> {
-    type Err = ParseKeyError;
-
-    fn from_str(text: &str) -> Result<Self, ParseKeyError> {
-        Self::try_from_slice(&unescape(text, u8::is_ascii_hexdigit)?)
-    }
-}

@@ -2,14 +2,14 @@
 
 use alloc::vec;
 
-use crate::codec::Writer;
 use crate::error::Cause;
+use crate::io::Writer;
 
 const SMALL: usize = 64;
 const LARGE: usize = 512;
 
 /// Lends `len` bytes. The small size exists because clearing the large one shows on short strings.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn with_scratch<R>(len: usize, work: impl FnOnce(&mut [u8]) -> R) -> R {
     let (mut small, mut large, mut heap);
     work(if len <= SMALL {

@@ -3,19 +3,20 @@
 //! Binary formats get the key's bytes. Readable ones, such as JSON, get the text that HBase prints.
 //! [`KeyBuf`] and [`Splits`] travel the same way with no attribute, so a page cursor can be either.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
-use serde::ser::{self, Serialize, SerializeStruct, Serializer};
+use serde::ser::{self, Serialize, Serializer};
 
 use crate::buf::{KeyBuf, Storage};
-use crate::key::RowKey;
-use crate::layout::Layout;
+use crate::definition::Definition;
+use crate::derived::RowKey;
+use crate::plan::{Layout, Splits};
 use crate::printable::Printable;
 use crate::salt::Bucket;
-use crate::splits::Splits;
 
 /// Writes `key` as its bytes or its text.
 ///
@@ -118,40 +119,77 @@ impl<'de, const N: u32> Deserialize<'de> for Bucket<N> {
     }
 }
 
-/// The fingerprint is 16 hex digits, since JSON readers round large numbers.
+/// A layout as it travels. Only `definition` and `fingerprint` are read back; the rest is for other readers.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Layout")]
+struct Described {
+    name: String,
+    format: String,
+    /// 16 hex digits, since JSON readers round large numbers.
+    fingerprint: String,
+    min_len: usize,
+    max_len: usize,
+    prefix: KeyBuf,
+    salt: Option<String>,
+    buckets: Option<u32>,
+    before_fields: KeyBuf,
+    fields: Vec<DescribedField>,
+    definition: Definition,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Field")]
+struct DescribedField {
+    name: String,
+    offset: Option<usize>,
+    width: Option<usize>,
+    encoding: String,
+    direction: String,
+    after: KeyBuf,
+}
+
 impl Serialize for Layout {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let fingerprint: String = alloc::format!("{:016x}", self.fingerprint());
-        let fields: Vec<_> = (0..self.fields().len())
-            .map(|index| FieldAt(self, index))
-            .collect();
-        let mut layout = serializer.serialize_struct("Layout", 10)?;
-        layout.serialize_field("name", self.name())?;
-        layout.serialize_field("format", self.format())?;
-        layout.serialize_field("fingerprint", &fingerprint)?;
-        layout.serialize_field("min_len", &self.min_len())?;
-        layout.serialize_field("max_len", &self.max_len())?;
-        layout.serialize_field("prefix", &Printable(self.prefix()))?;
-        layout.serialize_field("salt", &self.salt())?;
-        layout.serialize_field("buckets", &self.buckets())?;
-        layout.serialize_field("before_fields", &Printable(self.outline.lead))?;
-        layout.serialize_field("fields", &fields)?;
-        layout.end()
+        let fields = self.fields().iter().map(|field| DescribedField {
+            name: field.name().into(),
+            offset: field.offset(),
+            width: field.width(),
+            encoding: field.encoding(),
+            direction: field.direction().name().into(),
+            after: field.site.after.into(),
+        });
+        let described = Described {
+            name: self.name().into(),
+            format: self.format().into(),
+            fingerprint: format!("{:016x}", self.fingerprint()),
+            min_len: self.min_len(),
+            max_len: self.max_len(),
+            prefix: self.prefix().into(),
+            salt: self.salt(),
+            buckets: self.buckets(),
+            before_fields: self.key.lead.into(),
+            fields: fields.collect(),
+            definition: *self.definition(),
+        };
+        described.serialize(serializer)
     }
 }
 
-struct FieldAt<'a>(&'a Layout, usize);
-
-impl Serialize for FieldAt<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let layout = &self.0.fields()[self.1];
-        let mut field = serializer.serialize_struct("Field", 6)?;
-        field.serialize_field("name", layout.name())?;
-        field.serialize_field("offset", &self.0.offset(self.1))?;
-        field.serialize_field("width", &layout.width())?;
-        field.serialize_field("encoding", &layout.encoding())?;
-        field.serialize_field("direction", layout.direction().name())?;
-        field.serialize_field("after", &Printable(layout.spec.after))?;
-        field.end()
+/// The definition goes through every rule, and must give the fingerprint that came with it.
+#[cfg(feature = "std")]
+impl<'de> Deserialize<'de> for &'static Layout {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Described {
+            fingerprint,
+            definition,
+            ..
+        } = Described::deserialize(deserializer)?;
+        let layout = definition.build().map_err(de::Error::custom)?;
+        match format!("{:016x}", layout.fingerprint()) {
+            own if own == fingerprint => Ok(layout),
+            own => Err(de::Error::custom(format_args!(
+                "the layout's definition has the fingerprint {own}, not {fingerprint}; it was edited or damaged"
+            ))),
+        }
     }
 }

@@ -1,21 +1,17 @@
 //! The derive macros behind `rowkey`. Depend on that crate.
 //!
-//! Attributes become a model, the model is validated, and expansion emits calls into `rowkey-core`.
-//! The macros see only spelling, so every question about a type is left to a bound or a constant.
+//! `rowkey-syntax` parses and reports, and this crate writes the result down as constants and calls into
+//! `rowkey-core`. A macro sees only spelling, so every question about a type is left to a bound or a constant.
 
-mod attr;
-mod errors;
 mod expand;
-mod model;
 #[cfg(test)]
 mod tests;
-mod types;
-mod valid;
 
 use proc_macro2::{Span, TokenStream};
+use rowkey_syntax::parsed::{
+    Errors, FieldType, Key, StructAttrs, crate_path_only, with_self_named,
+};
 use syn::{DeriveInput, Result};
-
-use crate::errors::Errors;
 
 /// Makes a struct a row key, with `encode`, `decode`, scans and split points.
 #[proc_macro_derive(RowKey, attributes(rowkey))]
@@ -36,7 +32,7 @@ fn derive(input: TokenStream, expand: fn(&DeriveInput) -> TokenStream) -> TokenS
 fn parse(tokens: TokenStream) -> Result<DeriveInput> {
     let mut input: DeriveInput = syn::parse2(tokens.clone())?;
     // Much of the expansion lies outside any impl, where `Self` means nothing.
-    if let Some(renamed) = types::with_self_named(tokens, &input.ident) {
+    if let Some(renamed) = with_self_named(tokens, &input.ident) {
         input = syn::parse2(renamed)?;
     }
     // With the user's span, lints would offer to elide these from the generated impls.
@@ -49,20 +45,18 @@ fn parse(tokens: TokenStream) -> Result<DeriveInput> {
 // Even wrong input gets an impl, so that one mistake is one error.
 fn row_key(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let attrs = attr::StructAttrs::parse(&input.attrs, &mut errors);
-    let Some(mut key) = model::Key::new(input, &attrs, &mut errors) else {
-        return expand::stub::key(input, &attrs.crate_path(), errors);
-    };
-    valid::key(&mut key, &mut errors);
-    expand::key(&key, errors)
+    let attrs = StructAttrs::parse(&input.attrs, &mut errors);
+    match Key::parse(input, &attrs, &mut errors) {
+        Some(key) => expand::key(&key, errors),
+        None => expand::stub::key(input, &attrs.crate_path, errors),
+    }
 }
 
 fn key_field(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let crate_path = attr::crate_path_only(&input.attrs, &mut errors);
-    let Some(mut field_type) = model::FieldType::new(input, &mut errors) else {
-        return expand::stub::field_type(input, &crate_path, errors);
-    };
-    valid::field_type(&mut field_type, &mut errors);
-    expand::field_type(&field_type, &crate_path, errors)
+    let crate_path = crate_path_only(&input.attrs, &mut errors);
+    match FieldType::parse(input, &mut errors) {
+        Some(field_type) => expand::field_type(&field_type, &crate_path, errors),
+        None => expand::stub::field_type(input, &crate_path, errors),
+    }
 }

@@ -7,6 +7,7 @@ mod unordered;
 
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use futures_util::Stream;
@@ -14,7 +15,7 @@ use lane::{Lane, Pace};
 use merged::Merged;
 pub use page::{Cursor, Page};
 use rowkey_core::{KeyRange, RowKey, Scan};
-use unordered::Unordered;
+use unordered::{Lanes, Unordered};
 
 use crate::raw::{RangeScan, RawTable, Row};
 use crate::{Result, Table, Value, Whole};
@@ -29,15 +30,17 @@ impl<K: RowKey, V: Value<K>> Table<K, V> {
     pub fn scan_unordered(&self, scan: &Scan<K>) -> RowStream<K, V> {
         RowStream::new(
             self,
-            Order::Unordered(Unordered::new(lanes(&**self.raw(), scan))),
+            Order::Unordered(Unordered::new(lanes(self.raw().clone(), scan))),
         )
     }
 }
 
-fn lanes<K: RowKey>(table: &dyn RawTable, scan: &Scan<K>) -> Vec<Lane> {
-    scan.ranges()
-        .map(|range| lane(table, &range, scan.is_backwards()))
-        .collect()
+fn lanes<K: RowKey>(table: Arc<dyn RawTable>, scan: &Scan<K>) -> Lanes {
+    let ranges = scan
+        .mergers::<()>()
+        .flat_map(|merge| merge.ranges().to_vec());
+    let backwards = scan.is_backwards();
+    Box::new(ranges.map(move |range| lane(&*table, &range, backwards)))
 }
 
 fn lane(table: &dyn RawTable, range: &KeyRange, backwards: bool) -> Lane {

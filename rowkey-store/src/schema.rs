@@ -28,7 +28,7 @@ impl Schema {
         Self::of_layout(K::LAYOUT)
     }
 
-    /// A table that the key types of a `keyspace!` share.
+    /// A table that the key types of a `keyspace!` share. It does not build if their keys could collide.
     pub fn of_keyspace<S: Keyspace>() -> Self {
         Self::new(S::LAYOUTS.to_vec())
     }

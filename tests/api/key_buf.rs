@@ -102,3 +102,9 @@ fn an_excluded_bound_at_a_types_limit_does_not_wrap() {
     assert_eq!(above.ranges().count(), 0);
     assert_eq!(Key::scan().field_0_in(..Duration::ZERO).ranges().count(), 0);
 }
+
+#[test]
+fn inline_storage_of_any_size_keeps_the_whole_key() {
+    let text = "k".repeat(300);
+    assert_eq!(text.parse::<KeyBuf<Inline<300>>>().unwrap(), text);
+}

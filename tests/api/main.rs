@@ -2,10 +2,14 @@
 
 #![allow(dead_code, reason = "each key uses only some of its methods")]
 
+mod codecs;
+mod dynamic;
 mod fingerprint;
 mod key_buf;
 mod layout;
 mod merge;
+mod products;
+mod scans;
 mod serde;
 mod splits;
 

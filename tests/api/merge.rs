@@ -82,3 +82,45 @@ fn any_name_can_be_a_field() {
     );
     assert_eq!(Odd::read_type(&[1, 2, 3, 4]), Ok(3));
 }
+
+#[derive(RowKey)]
+#[rowkey(salt(buckets = 4))]
+struct Ticket(u8);
+
+/// A store whose iterators go one way only.
+fn one_way(range: &KeyRange, backwards: bool) -> Box<dyn Iterator<Item = [u8; 2]>> {
+    let mut keys = Vec::from_iter(
+        (0..40)
+            .map(|id| Ticket(id).to_array())
+            .filter(|key| range.contains(key)),
+    );
+    keys.sort_by(|a, b| if backwards { b.cmp(a) } else { a.cmp(b) });
+    Box::new(keys.into_iter())
+}
+
+#[test]
+fn a_directed_merge_takes_iterators_that_cannot_be_turned() {
+    let scan = Ticket::scan().field_0_in(10..30);
+    let forwards = scan.merge_directed(|range, backwards| one_way(&range, backwards));
+    assert!(forwards.map(|key| key[1]).eq(10..30));
+    let open = |range, backwards| Ok::<_, ()>(one_way(&range, backwards).map(Ok));
+    let backwards = scan.backwards().try_merge_directed(open, |key| key);
+    assert!(backwards.map(|key| key.unwrap()[1]).eq((10..30).rev()));
+}
+
+#[test]
+#[should_panic = "came the wrong way"]
+fn rows_that_come_the_wrong_way_are_caught_before_the_first_is_given() {
+    let scan = Ticket::scan().backwards();
+    scan.merge_directed(|range, _| one_way(&range, false))
+        .next();
+}
+
+#[test]
+fn a_directed_merge_gives_the_row_before_an_error() {
+    let open = |_, _| Ok([Ok([0, 1]), Err("broken"), Ok([0, 2])]);
+    let rows = Ticket::scan()
+        .buckets([0])
+        .try_merge_directed(open, |key| key);
+    assert!(rows.eq([Ok([0, 1]), Err("broken")]));
+}

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::codecs::value::Value;
+
 /// One of `N` buckets, for a first field marked `#[rowkey(bucket)]`. Scans visit them all.
 ///
 /// A random salt is no function of the key, so it is a field, and `encode` stays deterministic.
@@ -41,6 +43,12 @@ impl<const N: u32> fmt::Display for Bucket<N> {
     }
 }
 
+impl<const N: u32> From<Bucket<N>> for Value<'_> {
+    fn from(bucket: Bucket<N>) -> Self {
+        Self::Integer(bucket.0.into())
+    }
+}
+
 #[diagnostic::on_unimplemented(
     message = "a `bucket` field must have the type `Bucket<N>`, not `{Self}`",
     label = "write `rowkey::Bucket<16>`, or remove `bucket`"
@@ -55,11 +63,11 @@ pub trait BucketField {
 impl<const N: u32> BucketField for Bucket<N> {
     const COUNT: u32 = N;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn number(&self) -> u32 {
         self.get()
     }
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn from_number(number: u32) -> Self {
         Self::new(number)
     }

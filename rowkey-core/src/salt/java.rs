@@ -1,17 +1,13 @@
 //! Java's `Arrays.hashCode` and `String.hashCode`, for tables that Java programs salted.
 
-use super::{Hash, Hasher, Salt};
-
-/// How a signed hash becomes a bucket.
-#[derive(Clone, Copy)]
-pub enum Reduce {
-    Abs,
-    Mask,
-    FloorMod,
-}
+use super::hasher::Hasher;
+use crate::codecs::logical::Logical;
+use crate::definition::{Hash, Reduce};
+use crate::error::Cause;
+use crate::plan::SaltPlan;
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn bucket(hash: i32, salt: &Salt) -> u128 {
+fn bucket(hash: i32, salt: &SaltPlan) -> u128 {
     let buckets = salt.modulus();
     u128::from(match salt.hash {
         Hash::JavaArray(Reduce::Mask) | Hash::JavaString(Reduce::Mask) => {
@@ -24,7 +20,7 @@ fn bucket(hash: i32, salt: &Salt) -> u128 {
     })
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn step(hash: i32, unit: i32) -> i32 {
     hash.wrapping_mul(31).wrapping_add(unit)
 }
@@ -57,16 +53,17 @@ fn hash_bytes(mut hash: i32, bytes: &[u8]) -> i32 {
 pub struct JavaArray(i32);
 
 impl Hasher for JavaArray {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new() -> Self {
+    #[inline]
+    fn new(_: Option<SaltPlan>) -> Self {
         Self(1)
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&mut self, stored: &[u8]) {
+    fn feed(&mut self, _: &SaltPlan, stored: &[u8], _: Logical<'_>) -> Result<(), Cause> {
         self.0 = hash_bytes(self.0, stored);
+        Ok(())
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish(self, salt: &Salt) -> u128 {
+    fn finish(&self, salt: &SaltPlan) -> u128 {
         bucket(self.0, salt)
     }
 }
@@ -75,19 +72,20 @@ impl Hasher for JavaArray {
 pub struct JavaString(i32);
 
 impl Hasher for JavaString {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new() -> Self {
+    #[inline]
+    fn new(_: Option<SaltPlan>) -> Self {
         Self(0)
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&mut self, stored: &[u8]) {
+    fn feed(&mut self, _: &SaltPlan, stored: &[u8], _: Logical<'_>) -> Result<(), Cause> {
         self.0 = match crate::simd::contains(stored, crate::simd::Stop::HIGH) {
             false => hash_bytes(self.0, stored),
             true => hash_utf16(self.0, stored),
         };
+        Ok(())
     }
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish(self, salt: &Salt) -> u128 {
+    fn finish(&self, salt: &SaltPlan) -> u128 {
         bucket(self.0, salt)
     }
 }

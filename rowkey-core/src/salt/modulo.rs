@@ -1,10 +1,10 @@
 //! No hash: the inputs' decimal digits, one after another, modulo the buckets.
 
-use super::{Hasher, Salt};
-use crate::codec::field::Logical;
-use crate::codec::number::digits::{self, Style, digits_in};
+use super::hasher::Hasher;
+use crate::codecs::logical::Logical;
+use crate::digits::{self, Radix, Style, digits_in};
 use crate::error::Cause;
-use crate::schema::Radix;
+use crate::plan::SaltPlan;
 
 /// The remainder so far.
 #[derive(Clone)]
@@ -34,16 +34,13 @@ impl Modulo {
 }
 
 impl Hasher for Modulo {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new() -> Self {
+    #[inline]
+    fn new(_: Option<SaltPlan>) -> Self {
         Self(0)
     }
 
-    /// `modulo` always has a `by`.
-    fn write(&mut self, _: &[u8]) {}
-
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn feed(&mut self, salt: &Salt, _: &[u8], value: Logical<'_>) -> Result<(), Cause> {
+    fn feed(&mut self, salt: &SaltPlan, _: &[u8], value: Logical<'_>) -> Result<(), Cause> {
         let buckets = u64::from(salt.modulus());
         match value {
             Logical::Integer(number @ 0..) => self.append_number(number as u128, buckets),
@@ -61,7 +58,7 @@ impl Hasher for Modulo {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish(self, _: &Salt) -> u128 {
+    fn finish(&self, _: &SaltPlan) -> u128 {
         self.0.into()
     }
 }

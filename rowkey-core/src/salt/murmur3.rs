@@ -1,6 +1,9 @@
 //! MurmurHash3 x86_32 with seed 0, fed in pieces. Where the pieces' lengths are constants, it unrolls.
 
-use super::{Hasher, Salt};
+use super::hasher::Hasher;
+use crate::codecs::logical::Logical;
+use crate::error::Cause;
+use crate::plan::SaltPlan;
 use crate::simd::chunk;
 
 #[derive(Clone)]
@@ -11,7 +14,7 @@ pub struct Murmur3 {
     len: u32,
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn scramble(block: u32) -> u32 {
     block
         .wrapping_mul(0xCC9E_2D51)
@@ -37,25 +40,6 @@ impl Murmur3 {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn digest(self) -> u32 {
-        let mut hash = self.hash ^ scramble(self.pending) ^ self.len;
-        hash = (hash ^ hash >> 16).wrapping_mul(0x85EB_CA6B);
-        hash = (hash ^ hash >> 13).wrapping_mul(0xC2B2_AE35);
-        hash ^ hash >> 16
-    }
-}
-
-impl Hasher for Murmur3 {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new() -> Self {
-        Self {
-            hash: 0,
-            pending: 0,
-            len: 0,
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&mut self, stored: &[u8]) {
         for block in stored.chunks_exact(4) {
             self.push(u32::from_le_bytes(chunk(block, 0)), 4);
@@ -71,9 +55,34 @@ impl Hasher for Murmur3 {
         self.push(last, left);
     }
 
+    #[inline]
+    fn digest(&self) -> u32 {
+        let mut hash = self.hash ^ scramble(self.pending) ^ self.len;
+        hash = (hash ^ hash >> 16).wrapping_mul(0x85EB_CA6B);
+        hash = (hash ^ hash >> 13).wrapping_mul(0xC2B2_AE35);
+        hash ^ hash >> 16
+    }
+}
+
+impl Hasher for Murmur3 {
+    #[inline]
+    fn new(_: Option<SaltPlan>) -> Self {
+        Self {
+            hash: 0,
+            pending: 0,
+            len: 0,
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish(self, salt: &Salt) -> u128 {
-        (self.digest() % salt.modulus()).into()
+    fn feed(&mut self, _: &SaltPlan, stored: &[u8], _: Logical<'_>) -> Result<(), Cause> {
+        self.write(stored);
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(&self, salt: &SaltPlan) -> u128 {
+        salt.bucket(self.digest()).into()
     }
 }
 
@@ -91,9 +100,9 @@ mod tests {
         ];
         for (input, expected) in vectors {
             for cut in 0..=input.len() {
-                let mut hasher = Murmur3::new();
-                hasher.write(&input[..cut]);
-                hasher.write(&input[cut..]);
+                let (mut hasher, (head, tail)) = (Murmur3::new(None), input.split_at(cut));
+                hasher.write(head);
+                hasher.write(tail);
                 assert_eq!(hasher.digest(), expected);
             }
         }

@@ -1,12 +1,11 @@
-//! Which buckets a span visits.
+//! Which buckets an interval visits.
 
 use alloc::vec::Vec;
 
-use super::span::Span;
-use crate::buf::Storage;
-use crate::key::{Head, RowKey};
-use crate::layout::Input;
-use crate::salt;
+use crate::buf::{KeyBuf, Storage};
+use crate::plan::LastPeriod;
+use crate::salt::{self, Hasher};
+use crate::source::Source;
 
 /// With more periods than this, a scan visits every bucket: a hash would hit them all anyway.
 const MOST_PERIODS: usize = 16_384;
@@ -20,6 +19,12 @@ pub(super) enum Buckets {
         first: i64,
         last: i64,
     },
+}
+
+impl Buckets {
+    pub fn may_be_in(self, chosen: Option<BucketSet<'_>>) -> bool {
+        !matches!((self, chosen), (Self::One(salt), Some(chosen)) if !chosen.contains(salt as u32))
+    }
 }
 
 /// The membership of 256 buckets.
@@ -78,7 +83,7 @@ pub(super) fn windows(buckets: impl Iterator<Item = u32>) -> (Window, Vec<Window
     (first, later)
 }
 
-/// Walks a span's buckets upward. It finds those of periods a window at a time, which needs no heap.
+/// Walks an interval's buckets upward. It finds those of periods a window at a time, which needs no heap.
 #[derive(Clone)]
 pub(super) struct BucketCursor {
     next: u32,
@@ -94,27 +99,48 @@ impl BucketCursor {
         }
     }
 
-    /// The next salt.
+    /// Skips most of the buckets below `salt`.
+    pub fn near(salt: u128, buckets: Buckets) -> Self {
+        let next = match buckets {
+            Buckets::All => salt as u32,
+            Buckets::One(_) => 0,
+            Buckets::Periods { .. } => salt as u32 / WINDOW * WINDOW,
+        };
+        Self {
+            next,
+            ..Self::new()
+        }
+    }
+
+    /// The next salt. `pinned` is an interval's hasher and start.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next<K: RowKey, S: Storage>(
+    pub fn next<L: Source, S: Storage>(
         &mut self,
-        span: &Span<K, S>,
+        source: L,
+        buckets: Buckets,
+        pinned: (&L::Hasher, &KeyBuf<S>),
         only: Option<BucketSet<'_>>,
     ) -> Option<u128> {
         let is_chosen = |bucket| only.is_none_or(|only| only.contains(bucket));
-        if let Buckets::One(salt) = span.buckets {
+        if let Buckets::One(salt) = buckets {
             return (core::mem::replace(&mut self.next, 1) == 0 && is_chosen(salt as u32))
                 .then_some(salt);
         }
-        while self.next < Head::<K>::SALT.and_then(|salt| salt.buckets).unwrap_or(1) {
+        while self.next
+            < source
+                .plan()
+                .salt
+                .and_then(|salt| salt.buckets)
+                .unwrap_or(1)
+        {
             let bucket = self.next;
             self.next += 1;
             if let (Buckets::Periods { first, last }, true) =
-                (span.buckets, const { K::LAYOUT.has_period_last() })
+                (buckets, source.plan().last_period.is_some())
             {
                 if bucket.is_multiple_of(WINDOW) {
                     self.periods =
-                        window_of_periods::<K>(&span.hasher, &span.low, first, last, bucket);
+                        window_of_periods(source, pinned.0, pinned.1, first, last, bucket);
                 }
                 if !self.periods.contains(bucket) {
                     continue;
@@ -129,21 +155,19 @@ impl BucketCursor {
 }
 
 /// Which of the 256 buckets from `start` on hold a period between `second` and `last`.
-fn window_of_periods<K: RowKey>(
-    hasher: &K::Hasher,
+fn window_of_periods<L: Source>(
+    source: L,
+    hasher: &L::Hasher,
     pinned: &[u8],
     mut second: i64,
     last: i64,
     start: u32,
 ) -> Window {
-    let every = Window([u64::MAX; 4]);
-    let (Input::Period(period), Some(clock)) = (
-        const { K::LAYOUT.fields()[K::LAYOUT.salt_settles_at()].input },
-        const { K::LAYOUT.fields()[K::LAYOUT.salt_settles_at()].clock() },
-    ) else {
+    let (key, every) = (source.plan(), Window([u64::MAX; 4]));
+    let (Some(plan), Some(LastPeriod { period, clock, .. })) = (&key.salt, key.last_period) else {
         return every;
     };
-    let mut missing = (K::LAYOUT.buckets().unwrap_or(1) - start).min(WINDOW);
+    let mut missing = (plan.modulus() - start).min(WINDOW);
     let mut window = Window::default();
     for _ in 0..MOST_PERIODS {
         if second > last || missing == 0 {
@@ -151,8 +175,12 @@ fn window_of_periods<K: RowKey>(
         }
         let mut hasher = hasher.clone();
         let bucket = clock.period_number(period, second).and_then(|number| {
-            salt::feed_period::<K>(&mut hasher, period, number)?;
-            salt::finish::<K>(hasher, None, pinned, Some(number))
+            salt::feed_period(plan, period, number, |plan, text, value| {
+                hasher.feed(plan, text, value)
+            })?;
+            salt::finish(key, &mut hasher, pinned, || {
+                source.custom_hash(pinned, Some(number))
+            })
         });
         match bucket.map(|bucket| bucket as u32) {
             Ok(bucket) if (start..start + WINDOW).contains(&bucket) => {

@@ -3,8 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{KeyRange, Scan};
-use crate::key::{Head, RowKey};
+use super::range::KeyRange;
 use crate::simd::chunk;
 
 /// A merge of rows of type `R`, which asks for one row at a time and holds at most one per bucket.
@@ -104,15 +103,24 @@ impl Rank {
     }
 }
 
-impl<K: RowKey> Scan<K> {
-    /// The merge behind [`merge`](Self::merge), for a caller that fetches rows in its own way.
-    #[must_use]
-    pub fn merger<R>(&self) -> Merge<R> {
-        let mut ranges: Vec<_> = self.ranges().collect();
-        if self.backwards {
+/// A merge of no rows.
+impl<R> Default for Merge<R> {
+    fn default() -> Self {
+        Self::new(Vec::new(), 0, 0, false)
+    }
+}
+
+impl<R> Merge<R> {
+    /// `ranges` ascend. Those that agree up to `salt_end` are one lane.
+    pub(super) fn new(
+        mut ranges: Vec<KeyRange>,
+        salt_end: usize,
+        shared: usize,
+        backwards: bool,
+    ) -> Self {
+        if backwards {
             ranges.reverse();
         }
-        let salt_end = Head::<K>::SLOT.end;
         let mut end = 0;
         let lanes: Vec<_> = (ranges
             .chunk_by(|a, b| a.start().get(..salt_end) == b.start().get(..salt_end)))
@@ -133,13 +141,11 @@ impl<K: RowKey> Scan<K> {
                 State::Needs(0)
             },
             lanes,
-            shared: self.shared,
-            backwards: self.backwards,
+            shared,
+            backwards,
         }
     }
-}
 
-impl<R> Merge<R> {
     /// Every range, in the order of reading.
     #[must_use]
     pub fn ranges(&self) -> &[KeyRange] {

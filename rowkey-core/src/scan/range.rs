@@ -1,35 +1,31 @@
-//! A scan's byte ranges.
+//! One byte range of a scan.
 
 use alloc::boxed::Box;
 use core::fmt;
-use core::iter::FusedIterator;
 use core::ops::{Bound, RangeBounds};
 
 use arrayvec::ArrayVec;
 
-use super::buckets::BucketCursor;
-use super::spans::Spans;
 use crate::buf::INLINE_KEY;
-use crate::key::RowKey;
 use crate::printable::Printable;
 
 /// The keys from a start, included, to an end, excluded. It is never empty.
 #[derive(Clone)]
 pub struct KeyRange {
-    start: Limit,
-    end: Limit,
+    start: Bytes,
+    end: Bytes,
     bounded: bool,
 }
 
-/// One end of a range. Unlike a `KeyBuf`, it leaves its unused room unwritten.
+/// Unlike a `KeyBuf`, this leaves its unused room unwritten.
 #[derive(Clone)]
-struct Limit {
+struct Bytes {
     /// The bound just after a key is one byte longer than that key.
     inline: ArrayVec<u8, { INLINE_KEY + 1 }>,
     heap: Option<Box<[u8]>>,
 }
 
-impl Limit {
+impl Bytes {
     /// Copies all of `buffer` where it fits, since that length is a constant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(buffer: &[u8], len: usize) -> Self {
@@ -52,8 +48,8 @@ impl KeyRange {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(start: &[u8], start_len: usize, end: &[u8], end_len: Option<usize>) -> Self {
         Self {
-            start: Limit::new(start, start_len),
-            end: Limit::new(end, end_len.unwrap_or(0)),
+            start: Bytes::new(start, start_len),
+            end: Bytes::new(end, end_len.unwrap_or(0)),
             bounded: end_len.is_some(),
         }
     }
@@ -90,7 +86,11 @@ impl KeyRange {
 impl RangeBounds<[u8]> for KeyRange {
     #[inline]
     fn start_bound(&self) -> Bound<&[u8]> {
-        Bound::Included(self.start())
+        // LMDB refuses an empty key, even as a bound.
+        match self.start() {
+            [] => Bound::Unbounded,
+            start => Bound::Included(start),
+        }
     }
 
     #[inline]
@@ -112,50 +112,5 @@ impl fmt::Debug for KeyRange {
         write!(f, "{:?}..", Printable(self.start()))?;
         self.end()
             .map_or(Ok(()), |end| write!(f, "{:?}", Printable(end)))
-    }
-}
-
-/// The iterator of [`Scan::ranges`](super::Scan::ranges).
-#[must_use = "iterators are lazy"]
-pub struct Ranges<K: RowKey> {
-    spans: Spans<K>,
-    salts: BucketCursor,
-}
-
-impl<K: RowKey> Ranges<K> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new(mut spans: Spans<K>) -> Self {
-        spans.list();
-        Self {
-            spans,
-            salts: BucketCursor::new(),
-        }
-    }
-}
-
-impl<K: RowKey> Iterator for Ranges<K> {
-    type Item = KeyRange;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next(&mut self) -> Option<KeyRange> {
-        let Some(span) = self.spans.single() else {
-            return self.spans.heap.0.as_deref_mut()?.next_range();
-        };
-        loop {
-            if let Some(range) = span.range(self.salts.next(span, self.spans.chosen())?) {
-                return Some(range);
-            }
-        }
-    }
-}
-
-impl<K: RowKey> FusedIterator for Ranges<K> {}
-
-impl<K: RowKey> Clone for Ranges<K> {
-    fn clone(&self) -> Self {
-        Self {
-            spans: self.spans.clone(),
-            salts: self.salts.clone(),
-        }
     }
 }

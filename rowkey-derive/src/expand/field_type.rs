@@ -2,17 +2,15 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::ext::IdentExt;
+use rowkey_syntax::parsed::{
+    Errors, FieldType, ParsedField, ParsedVariant, applied, with_lifetime,
+};
 
-use super::spec::{spec, variant};
-use super::{check_at, codec, codec_alias, in_own_scope, number, optional};
-use crate::attr::{Format, value};
-use crate::errors::Errors;
-use crate::model::{Field, FieldType, Variant, lifetimes};
-use crate::types::{applied, with_lifetime};
+use super::data::{self, optional, variant};
+use super::scope::{check_at, codec, codec_alias, in_own_scope, number, own_lifetimes};
 
 pub fn field_type(field_type: &FieldType, crate_path: &TokenStream, errors: Errors) -> TokenStream {
-    let this = applied(&field_type.input.ident, &lifetimes(field_type.input));
+    let this = applied(&field_type.input.ident, &own_lifetimes(field_type.input));
     let items = match field_type.transparent() {
         Some(field) => newtype(field_type, &this, field),
         None => composite(field_type, &this),
@@ -23,31 +21,28 @@ pub fn field_type(field_type: &FieldType, crate_path: &TokenStream, errors: Erro
             .iter()
             .flat_map(|variant| &variant.fields)
     };
-    let (aliases, checks) = (
-        fields().map(|field| codec_alias(field, crate_path)),
-        fields().flat_map(checks),
-    );
+    let (aliases, checks) = (fields().map(codec_alias), fields().flat_map(checks));
     in_own_scope(crate_path, errors, quote!(#(#aliases)* #(#checks)* #items))
 }
 
 /// Refuses the attributes that would be wrong in any key. The rest wait for a key, which gives the format.
-fn checks(field: &Field) -> impl Iterator<Item = TokenStream> {
+fn checks(field: &ParsedField) -> impl Iterator<Item = TokenStream> {
     field.attrs.encodings().map(|(attr, span)| {
-        let (part, attr) = (part(field), variant(attr));
-        check_at(span, quote!(#part.problem(__rk::Attr::#attr)))
+        let (part, attr) = (data::field(field), variant(attr));
+        check_at(span, quote!(#part.problem(__rk::Attribute::#attr)))
     })
 }
 
-fn newtype(field_type: &FieldType, this: &TokenStream, field: &Field) -> TokenStream {
+fn newtype(field_type: &FieldType, this: &TokenStream, field: &ParsedField) -> TokenStream {
     let [target, value, view] =
         ["static", "__v", "__r"].map(|lifetime| with_lifetime(this, lifetime));
     let (name, member, codec) = (&field_type.input.ident, &field.member, codec(field));
-    let inner = quote!(<#codec as __rk::Field>);
+    let inner = quote!(<#codec as __rk::KeyField>);
     let inner_view = quote!(#inner::view(&__view.#member));
     quote! {
         #[automatically_derived]
-        impl __rk::Field for #target {
-            const KIND: __rk::Kind = #inner::KIND;
+        impl __rk::KeyField for #target {
+            const KIND: __data::Kind = #inner::KIND;
             type Value<'__v> = #value;
             type Arg<'__v> = #value;
             type View<'__r> = &'__r #view;
@@ -61,71 +56,60 @@ fn newtype(field_type: &FieldType, this: &TokenStream, field: &Field) -> TokenSt
                 __value
             }
             #[inline(always)]
-            fn encode<__A: __rk::Attrs>(__view: Self::View<'_>, __out: &mut __rk::Writer<'_>) -> __rk::Result<(), __rk::Cause> {
+            fn encode<__A: __rk::Sited>(__view: Self::View<'_>, __out: &mut __rowkey::codec::Writer<'_>) -> __Result<(), __rowkey::Cause> {
                 #inner::encode::<__A>(#inner_view, __out)
             }
             #[inline(always)]
-            fn decode<'__k, __A: __rk::Attrs>(__input: &mut __rk::Reader<'__k>) -> __rk::Result<Self::Value<'__k>, __rk::Cause> {
-                __rk::Ok(#name { #member: #inner::decode::<__A>(__input)? })
+            fn decode<'__k, __A: __rk::Sited>(__input: &mut __rowkey::codec::Reader<'__k>) -> __Result<Self::Value<'__k>, __rowkey::Cause> {
+                __Result::Ok(#name { #member: #inner::decode::<__A>(__input)? })
             }
             #[inline(always)]
-            fn locate<__A: __rk::Attrs>(__view: Self::View<'_>, __edge: __rk::Edge, __out: &mut __rk::Writer<'_>) -> __rk::Result<__rk::Place, __rk::Cause> {
+            fn locate<__A: __rk::Sited>(__view: Self::View<'_>, __edge: __rowkey::codec::Edge, __out: &mut __rowkey::codec::Writer<'_>) -> __Result<__rowkey::codec::Place, __rowkey::Cause> {
                 #inner::locate::<__A>(#inner_view, __edge, __out)
             }
             #[inline(always)]
-            fn locate_pattern<__A: __rk::Attrs>(__pattern: __rk::Pattern<'_>, __edge: __rk::Edge, __out: &mut __rk::Writer<'_>) -> __rk::Result<__rk::Place, __rk::Cause> {
+            fn locate_pattern<__A: __rk::Sited>(__pattern: __rk::Pattern<'_>, __edge: __rowkey::codec::Edge, __out: &mut __rowkey::codec::Writer<'_>) -> __Result<__rowkey::codec::Place, __rowkey::Cause> {
                 #inner::locate_pattern::<__A>(__pattern, __edge, __out)
-            }
-            fn show(__view: Self::View<'_>, __out: &mut __rk::String) -> ::core::fmt::Result {
-                #inner::show(#inner_view, __out)
             }
             #[inline(always)]
             fn logical(__view: Self::View<'_>) -> __rk::Logical<'_> {
                 #inner::logical(#inner_view)
             }
             #[inline(always)]
-            fn least_len<__A: __rk::Attrs>(__view: Self::View<'_>) -> __rk::usize {
+            fn least_len<__A: __rk::Sited>(__view: Self::View<'_>) -> __std::usize {
                 #inner::least_len::<__A>(#inner_view)
             }
             #[inline]
-            fn skip<__A: __rk::Attrs>(__input: &mut __rk::Reader<'_>) -> __rk::Result<(), __rk::Cause> {
+            fn skip<__A: __rk::Sited>(__input: &mut __rowkey::codec::Reader<'_>) -> __Result<(), __rowkey::Cause> {
                 #inner::skip::<__A>(__input)
             }
         }
     }
 }
 
-fn part(field: &Field) -> TokenStream {
-    let (name, codec) = (field.name(), codec(field));
-    let spec = spec(&field.attrs, Format::Binary, quote!());
-    quote!(__rk::Part { name: #name, kind: <#codec as __rk::Field>::KIND, spec: #spec })
-}
-
-fn parts(variant: &Variant) -> TokenStream {
-    let parts = variant.fields.iter().map(part);
+fn parts(variant: &ParsedVariant) -> TokenStream {
+    let parts = variant.fields.iter().map(data::field);
     quote!(&[#(#parts),*])
 }
 
-fn kind(field_type: &FieldType) -> TokenStream {
-    if let [only @ Variant { ident: None, .. }] = &field_type.variants[..] {
+fn kind(FieldType { variants, .. }: &FieldType) -> TokenStream {
+    if let [only @ ParsedVariant { ident: None, .. }] = &variants[..] {
         let parts = parts(only);
-        return quote!(__rk::Kind::Struct(#parts));
+        return quote!(__data::Kind::Struct(#parts));
     }
-    let variants = field_type.variants.iter().map(|variant| {
-        let (ident, parts, name) = (
-            variant.ident.map(|ident| ident.unraw().to_string()),
+    // A missing tag that was already reported is filled in, so that no key reports it again.
+    let only_names =
+        (variants.iter()).all(|variant| variant.data.tag.is_none() && variant.data.name.is_some());
+    let variants = variants.iter().map(|variant| {
+        let (ident, fields, name) = (
+            variant.data.ident,
             parts(variant),
-            optional(value(&variant.attrs.name)),
+            optional(variant.data.name),
         );
-        // A missing tag that was already reported is filled in, so that no key reports it again.
-        let only_names = field_type
-            .variants
-            .iter()
-            .all(|variant| variant.attrs.tag.is_none() && variant.attrs.name.is_some());
-        let tag = optional(value(&variant.attrs.tag).or((!only_names).then_some(&0)));
-        quote!(__rk::Variant { ident: #ident, tag: #tag, name: #name, parts: #parts })
+        let tag = optional(variant.data.tag.or((!only_names).then_some(0)));
+        quote!(__data::Variant { ident: #ident, tag: #tag, name: #name, fields: #fields })
     });
-    quote!(__rk::Kind::Enum(&[#(#variants),*]))
+    quote!(__data::Kind::Enum(&[#(#variants),*]))
 }
 
 fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
@@ -143,8 +127,8 @@ fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
         let codecs: Vec<_> = variant.fields.iter().map(codec).collect();
         visits.extend(quote! {
             #path { #(#members: #bindings),* } => {
-                __rk::PartVisitor::variant(__visitor, #at)?;
-                #(__rk::PartVisitor::part::<#at, #indices, #codecs>(__visitor, <#codecs as __rk::Field>::view(#bindings))?;)*
+                __parts.label(#at)?;
+                #(__parts.part::<#at, #indices, #codecs>(#bindings)?;)*
             }
         });
         let pattern = if index + 1 == field_type.variants.len() {
@@ -160,7 +144,7 @@ fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
     quote! {
         #[automatically_derived]
         impl __rk::Composite for #target {
-            const KIND: __rk::Kind = #kind;
+            const KIND: __data::Kind = #kind;
             type Value<'__v> = #value;
 
             #[inline(always)]
@@ -168,18 +152,18 @@ fn composite(field_type: &FieldType, this: &TokenStream) -> TokenStream {
                 __value
             }
             #[inline(always)]
-            fn visit<__V: __rk::PartVisitor>(__value: &Self::Value<'_>, __visitor: &mut __V) -> __rk::Result<(), __V::Stop> {
+            fn write<__A: __rk::Sited>(__value: &Self::Value<'_>, __parts: &mut __rk::PartWriter<'_, '_, Self, __A>) -> __Option<()> {
                 match __value { #visits }
-                __rk::Ok(())
+                __Option::Some(())
             }
             #[inline(always)]
-            fn build<'__k, __A: __rk::Attrs>(__variant: __rk::usize, __parts: &mut __rk::Parts<'_, '__k, Self, __A>) -> __rk::Result<Self::Value<'__k>, __rk::Cause> {
-                __rk::Ok(match __variant { #builds })
+            fn build<'__k, __A: __rk::Sited>(__variant: __std::usize, __parts: &mut __rk::PartReader<'_, '__k, Self, __A>) -> __Result<Self::Value<'__k>, __rowkey::Cause> {
+                __Result::Ok(match __variant { #builds })
             }
             #[inline]
-            fn skip<__A: __rk::Attrs>(__variant: __rk::usize, __parts: &mut __rk::Parts<'_, '_, Self, __A>) -> __rk::Result<(), __rk::Cause> {
+            fn skip<__A: __rk::Sited>(__variant: __std::usize, __parts: &mut __rk::PartReader<'_, '_, Self, __A>) -> __Result<(), __rowkey::Cause> {
                 match __variant { #skips }
-                __rk::Ok(())
+                __Result::Ok(())
             }
         }
     }

@@ -2,35 +2,31 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
+use rowkey_core::__private::hashers;
+use rowkey_core::layout::SaltInput;
+use rowkey_syntax::parsed::{Errors, Key, applied, ends, with_lifetime};
 
-use super::layout::{hash, hasher, layout};
-use super::{alias, codec, codec_alias, docs, in_own_scope, number, record, scan};
-use crate::attr::{Hash, value};
-use crate::errors::Errors;
-use crate::model::{Common, Key, lifetimes};
-use crate::types::{applied, ends, with_lifetime};
+use super::common::Common;
+use super::scope::{alias, codec, codec_alias, in_own_scope, number, own_lifetimes};
+use super::{docs, layout, record, scan};
 
 pub fn key(key: &Key, errors: Errors) -> TokenStream {
-    let own_name = &key.input.ident;
-    let record = value(&key.attrs.key).map(|name| record::KeyStruct::new(key, name));
-    let own_type = applied(own_name, &lifetimes(key.input));
-    let (key_name, key_type) = record
+    let record = (key.attrs.key.as_ref()).map(|name| record::KeyStruct::new(key, name));
+    let own_type = applied(&key.input.ident, &own_lifetimes(key.input));
+    let key_type = record
         .as_ref()
-        .map_or((own_name, own_type.clone()), |record| {
-            (record.name, record.applied())
-        });
-    let layout = layout(key, key_name, &with_lifetime(&key_type, "static"));
-    let stages = scan::stages(key);
+        .map_or(own_type.clone(), record::KeyStruct::applied);
     let (generics, _, bounds) = key.input.generics.split_for_impl();
     let own_impls = impls(
         key,
         &quote!(#generics),
         &quote!(#own_type #bounds),
         &key_type,
+        record.is_none(),
     );
     let key_impls = record.as_ref().map(|record| {
         let (impls, companions) = (
-            impls(key, &record.generics(), &key_type, &key_type),
+            impls(key, &record.generics(), &key_type, &key_type, true),
             record.impls(),
         );
         quote!(#impls #companions)
@@ -39,52 +35,72 @@ pub fn key(key: &Key, errors: Errors) -> TokenStream {
         let ty = &bucket.syntax.ty;
         alias(bucket, ty, quote!(<#ty as __rk::BucketField>::COUNT))
     });
-    let crate_path = key.attrs.crate_path();
-    let aliases = key
-        .fields
-        .iter()
-        .map(|field| codec_alias(field, &crate_path))
-        .chain(bucket_alias);
-    let scope = in_own_scope(
-        &crate_path,
-        errors,
-        quote!(#(#aliases)* #layout #stages #own_impls #key_impls),
+    let aliases = key.fields.iter().map(codec_alias).chain(bucket_alias);
+    let (static_key, checks, stages) = (
+        with_lifetime(&key_type, "static"),
+        layout::checks(key),
+        scan::stages(key),
     );
-    let definition = record.map(|record| record.definition());
+    let link = |rest, (index, field)| {
+        let (index, codec) = (number(index), codec(field));
+        quote!(__rk::Then<#index, #codec, #rest>)
+    };
+    let list = key.fields.iter().enumerate().rfold(quote!(()), link);
+    let items = quote!(type __Key = #static_key; type __Fields = #list; #(#aliases)* #checks #stages #own_impls #key_impls);
+    let (definition, scope) = (
+        record.map(|record| record.definition()),
+        in_own_scope(&key.attrs.crate_path, errors, items),
+    );
     quote!(#definition #scope)
 }
 
+/// A record does not hold the layout itself: its key struct does.
 fn impls(
     key: &Key,
     generics: &TokenStream,
     target: &TokenStream,
     key_type: &TokenStream,
+    holds_layout: bool,
 ) -> TokenStream {
+    let layout = layout::path();
+    let constants = match holds_layout {
+        true => layout::constants(key),
+        false => quote! {
+            const __DEFINITION: &'static __data::Definition = #layout.definition();
+            const LAYOUT: &'static __data::Layout = #layout;
+        },
+    };
+    let field_constants = holds_layout.then(|| layout::field_constants(key));
     let decoded = with_lifetime(key_type, "__k");
-    let constructor = value(&key.attrs.key).unwrap_or(&key.input.ident);
+    let constructor = key.attrs.key.as_ref().unwrap_or(&key.input.ident);
     let indices: Vec<_> = (0..key.fields.len()).map(number).collect();
     let members: Vec<_> = key.fields.iter().map(|field| &field.member).collect();
     let codecs: Vec<_> = key.fields.iter().map(codec).collect();
     let bucket: Vec<_> = key.bucket.iter().map(|bucket| &bucket.member).collect();
     let bucket_type: Vec<_> = key.bucket.iter().map(codec).collect();
-    let (stage, hasher, custom) = (scan::stage_name(key), hasher(key), custom_hash(key));
+    let hasher = format_ident!(
+        "{}",
+        hashers::name(key.definition.salt.map(|salt| salt.hash))
+    );
+    let (stage, own_salt, ended) = (scan::stage_name(key), own_salt(key), scan::ended());
     let state = scan::state(key, 0);
     let storage = match is_unbounded(key) {
-        true => quote!(__rk::Spill),
+        true => quote!(__rowkey::Spill),
         false => quote!(
-            <__rk::Room<{ __LAYOUT.max_len() }, { __LAYOUT.is_inline() }> as __rk::Choose>::Storage
+            <__rk::Room<{ #layout.max_len() }, { #layout.is_inline() }> as __rk::Choose>::Storage
         ),
     };
     let (layout_doc, scan_doc, own_methods) =
         (docs::layout(key), docs::scan(key), own_methods(key));
     quote! {
         #[automatically_derived]
-        impl #generics __rk::RowKey for #target {
+        impl #generics __rowkey::RowKey for #target {
             type Key<'__k> = #decoded;
             type Storage = #storage;
-            type ScanStart = #stage<Self, 0, #state>;
-            type Hasher = #hasher;
-            const LAYOUT: &'static __rk::Layout = __LAYOUT;
+            type ScanStart = #stage<Self, __rk::LoopOverRangesOrMerge, 0, #state>;
+            type __Ended = #stage<Self, __rk::LoopOverRangesOrMerge, 0, #ended>;
+            type __Hasher = __rk::hashers::#hasher;
+            #constants
 
             #[doc = #scan_doc]
             #[inline(always)]
@@ -93,27 +109,21 @@ fn impls(
             }
 
             #[inline(always)]
-            fn __visit<__V: __rk::FieldVisitor<Self>>(&self, __visitor: &mut __V) -> __rk::bool {
+            fn __visit<__V: __rk::FieldVisitor<Self>>(&self, __visitor: &mut __V) -> __std::bool {
                 #(__V::field::<#indices, #codecs>(__visitor, &self.#members))&&*
             }
 
             #[inline(always)]
-            fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, Self>) -> __rk::Option<#decoded> {
-                __rk::Some(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: __rk::Decoder::field::<#indices, #codecs>(__fields)?),* })
+            fn __build<'__k>(__fields: &mut __rk::Decoder<'__k, __rk::Derived<Self>>) -> __Option<#decoded> {
+                __Option::Some(#constructor { #(#bucket: __fields.bucket::<#bucket_type>(),)* #(#members: __fields.read::<#indices, #codecs>()?),* })
             }
 
-            #(
-                #[inline(always)]
-                fn __bucket(&self) -> __rk::u32 {
-                    <#bucket_type as __rk::BucketField>::number(&self.#bucket)
-                }
-            )*
-
-            #custom
+            #own_salt
         }
 
         #[doc = #layout_doc]
         impl #generics #target {
+            #field_constants
             #own_methods
         }
     }
@@ -121,24 +131,25 @@ fn impls(
 
 /// Whether spelling alone shows that keys can be of any length, which saves asking the layout.
 fn is_unbounded(key: &Key) -> bool {
-    key.attrs.max_len.is_none()
+    !key.attrs.given.has("max_len")
         && key
             .fields
             .iter()
-            .any(|field| key.plain(field) == Some(Common::String))
+            .any(|field| Common::plain(key, field) == Some(Common::String))
 }
 
 fn own_methods(key: &Key) -> TokenStream {
+    let layout = layout::path();
     let (len, is_infallible) = match is_unbounded(key) {
         true => (quote!(0), quote!(false)),
         false => (
-            quote!(__LAYOUT.min_len()),
-            quote!({ __LAYOUT.is_infallible() }),
+            quote!(#layout.min_len()),
+            quote!({ #layout.is_infallible() }),
         ),
     };
     let calls = key.fields.iter().enumerate().map(|(index, field)| {
         let (index, codec) = (number(index), codec(field));
-        quote!(read_field::<Self, #index, #codec>)
+        quote!(read_field::<Self, #index, #codec, __Fields>)
     });
     let calls = key
         .bucket
@@ -152,7 +163,7 @@ fn own_methods(key: &Key) -> TokenStream {
         quote! {
             #[doc = #doc]
             #[inline]
-            pub fn #name<'__k>(__key: &'__k [__rk::u8]) -> __rk::Result<#ty, __rk::DecodeError> {
+            pub fn #name<'__k>(__key: &'__k [__std::u8]) -> __Result<#ty, __rowkey::DecodeError> {
                 __rk::#call(__key)
             }
         }
@@ -163,26 +174,44 @@ fn own_methods(key: &Key) -> TokenStream {
         /// The key as an array. It can be called only if the width is fixed and every value encodes.
         #[inline]
         #[must_use]
-        pub fn to_array(&self) -> [__rk::u8; #len]
+        pub fn to_array(&self) -> [__std::u8; #len]
         where
-            for<'__never> __rk::Flag<#is_infallible>: __rk::Infallible,
+            for<'__never> __rk::ability::Flag<#is_infallible>: __rk::ability::Infallible,
         {
             __rk::to_array(self)
         }
     }
 }
 
+fn own_salt(key: &Key) -> Option<TokenStream> {
+    let stored = key.bucket.as_ref().map(|bucket| {
+        let (ty, member) = (codec(bucket), &bucket.member);
+        quote!(__Result::Ok(__value.map_or(0, |__value| <#ty as __rk::BucketField>::number(&__value.#member))))
+    });
+    let body = stored.or_else(|| custom_hash(key))?;
+    Some(quote! {
+        #[inline]
+        fn __own_salt(__value: __Option<&Self>, __key: &[__std::u8], __period: __Option<__std::u64>) -> __Result<__std::u32, __rowkey::Cause> {
+            #body
+        }
+    })
+}
+
 /// Nests one closure for each input, since each may live only as long as its closure runs.
 fn custom_hash(key: &Key) -> Option<TokenStream> {
-    let (Hash::Custom(path), true) = (hash(key), key.salt_is_sound) else {
-        return None;
-    };
-    let inputs: Vec<_> = key
-        .fields
-        .iter()
-        .enumerate()
-        .filter_map(|(index, field)| Some((index, field, key.input(field)?)))
-        .collect();
+    let path = key
+        .attrs
+        .salt
+        .as_ref()?
+        .function
+        .as_ref()
+        .filter(|_| key.salt_is_sound)?;
+    let inputs = Vec::from_iter(
+        key.fields
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| field.attrs.options.salt != SaltInput::No),
+    );
     let span = ends(path).0;
     let names: Vec<_> = inputs
         .iter()
@@ -190,29 +219,23 @@ fn custom_hash(key: &Key) -> Option<TokenStream> {
         .collect();
     let whole = inputs
         .is_empty()
-        .then(|| quote!(__rk::whole_input::<Self>(__key)));
-    let (result, ok) = (quote!(__rk::u32), quote!(__rk::Ok));
+        .then(|| quote!(&__key[<Self as __rowkey::RowKey>::LAYOUT.head_len()..]));
+    let (result, ok) = (quote!(__std::u32), quote!(__Result::Ok));
     let call = quote_spanned!(span=> {
         let __hash: #result = #path(#(#names),* #whole);
         #ok(__hash)
     });
-    let body = inputs.iter().zip(&names).rev().fold(call, |inner, ((index, field, input), name)| {
+    Some(inputs.iter().zip(&names).rev().fold(call, |inner, ((index, field), name)| {
         let (index, codec, member) = (number(*index), codec(field), &field.member);
-        match input.period {
-            Some(_) => quote!({
-                let #name = __rk::period_input::<Self, #index, #codec>(__key, __period)?;
+        match field.attrs.options.salt {
+            SaltInput::Period(_) => quote!({
+                let #name = __rk::period_input::<Self, #index, #codec, __Fields>(__key, __period)?;
                 #inner
             }),
-            None => quote!({
-                let __known = __value.map(|__value| <#codec as __rk::Field>::view(&__value.#member));
-                __rk::lend_input::<Self, #index, #codec>(__known, __key, |#name| #inner)
+            _ => quote!({
+                let __known = __value.map(|__value| <#codec as __rk::KeyField>::view(&__value.#member));
+                __rk::lend_input::<Self, #index, #codec, __Fields>(__known, __key, |#name| #inner)
             }),
         }
-    });
-    Some(quote! {
-        #[inline]
-        fn __custom(__value: __rk::Option<&Self>, __key: &[__rk::u8], __period: __rk::Option<__rk::u64>) -> __rk::Result<__rk::u32, __rk::Cause> {
-            #body
-        }
-    })
+    }))
 }

@@ -1,173 +1,167 @@
-//! The constant `__LAYOUT`, and the checks that ask it about the fields' types.
+//! A key's definition and layout, as associated constants, and the checks that ask core about its types.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use syn::ext::IdentExt;
+use rowkey_core::layout::{Format, Hash, Rendering, SaltInput};
+use rowkey_syntax::parsed::{Key, ParsedField};
 
-use super::spec::{format, format_of, spec, variant};
-use super::{check, check_at, codec, number, optional};
-use crate::attr::{Format, Hash, span, value};
-use crate::model::Key;
+use super::common::Common;
+use super::data::{self, optional, variant};
+use super::scope::{check, check_at, codec};
 
-/// `key_type` is the type that `decode` returns, with `'static` lifetimes.
-pub fn layout(key: &Key, name: &Ident, key_type: &TokenStream) -> TokenStream {
+/// The layout, wherever in the scope it is asked for.
+pub fn path() -> TokenStream {
+    quote!(<__Key as __rowkey::RowKey>::LAYOUT)
+}
+
+/// The items of `RowKey` that hold the layout, for the type that `decode` returns.
+pub fn constants(key: &Key) -> TokenStream {
     let fields = key.fields.iter().enumerate().map(|(index, field)| {
-        let after = Some(key.literal_before(index + 1)).filter(|after| !after.is_empty()).map(Literal::byte_string).into_iter();
-        let separator = Some(key.separator()).filter(|separator| !separator.is_empty()).map(Literal::byte_string).into_iter();
-        let last = (index + 1 == key.fields.len()).then(|| quote!(last: true,));
-        let spec = spec(&field.attrs, key.attrs.format(), quote!(#(after: #after,)* #(separator: #separator,)* #last));
-        let input = match key.input(field).map(|input| input.period.map(variant)) {
-            None => quote!(No),
-            Some(None) => quote!(Value),
-            Some(Some(period)) => quote!(Period(__rk::Period::#period)),
-        };
-        let (constant, name, index, codec) = (field_constant(index), field.name(), number(index), codec(field));
-        let value = quote!(__rk::FieldLayout::new::<__rk::At<#key_type, #index>, #codec>(#name, #spec, __rk::Input::#input));
-        match key.plain(field) {
-            Some(_) => (quote!(), value),
-            None => (quote!(const #constant: __rk::FieldLayout = #value;), quote!(#constant)),
+        match (Common::plain(key, field), field_constant(index)) {
+            (Some(_), _) => data::field(field),
+            (None, constant) => quote!(Self::#constant),
         }
     });
-    let (fields, constants): (Vec<_>, Vec<_>) = fields.unzip();
-    let (name, format, salt) = (
-        name.unraw().to_string(),
-        format(key.attrs.format()),
-        optional(salt(key)),
+    let definition = &key.definition;
+    let (name, format, max_len) = (
+        definition.name,
+        variant(definition.format),
+        definition.max_len,
     );
-    let (prefix, lead) = (
-        Literal::byte_string(&key.prefix()),
-        Literal::byte_string(key.literal_before(0)),
+    let [prefix, suffix] = [definition.prefix, definition.suffix].map(Literal::byte_string);
+    let (separator, count) = (
+        optional(definition.separator.map(Literal::byte_string)),
+        key.fields.len(),
     );
-    let max_len = number(value(&key.attrs.max_len).map_or(32_767, |max_len| *max_len as usize));
-    let checks = checks(key);
+    let salt = optional(definition.salt.map(|salt| {
+        let (hash, width) = (data::hash(salt.hash), optional(salt.width));
+        let stored = key
+            .bucket
+            .as_ref()
+            .map(codec)
+            .map(|ty| quote!(<#ty as __rk::BucketField>::COUNT));
+        let buckets = optional(stored.or(salt.buckets.map(|buckets| quote!(#buckets))));
+        quote!(__data::Salt { hash: #hash, buckets: #buckets, width: #width })
+    }));
     quote! {
-        #(#fields)*
-        const __LAYOUT: &__rk::Layout = &__rk::Outline {
+        const __DEFINITION: &'static __data::Definition = &__data::Definition {
             name: #name,
-            format: #format,
+            format: __data::Format::#format,
             prefix: #prefix,
+            separator: #separator,
+            suffix: #suffix,
             salt: #salt,
-            lead: #lead,
-            fields: &[#(#constants),*],
+            fields: &[#(#fields),*],
             max_len: #max_len,
-            verify: __rk::verify::<#key_type>,
-        }
-        .layout();
-        #checks
+        };
+        const LAYOUT: &'static __data::Layout =
+            &__rk::layout_of::<Self>(&__data::FieldLayout::all::<#count>(<Self as __rowkey::RowKey>::__DEFINITION));
     }
 }
 
-/// Each field has a constant of its own, so that a mistake in one does not hide those in the others.
+/// A field that needs checks has a constant of its own, so that a mistake in one does not hide those in the others.
+pub fn field_constants(key: &Key) -> TokenStream {
+    let checked = key
+        .fields
+        .iter()
+        .enumerate()
+        .filter(|(_, field)| Common::plain(key, field).is_none());
+    TokenStream::from_iter(checked.map(|(index, field)| {
+        let (name, field) = (field_constant(index), data::field(field));
+        quote!(const #name: __data::Field = #field;)
+    }))
+}
+
 fn field_constant(index: usize) -> Ident {
     format_ident!("__FIELD{index}")
 }
 
-fn salt(key: &Key) -> Option<TokenStream> {
-    let text = key.attrs.format() == Format::Text;
-    if let Some(bucket) = &key.bucket {
-        let (name, ty, width) = (
-            bucket.name(),
-            codec(bucket),
-            optional(value(&bucket.attrs.width)),
-        );
-        return Some(
-            quote!(__rk::Salt::new(__rk::Hash::Stored(#name), <#ty as __rk::BucketField>::COUNT, #text, #width)),
-        );
-    }
-    let salt = key.salt()?;
-    if let Some(digits) = value(&salt.md5_prefix) {
-        return Some(quote!(__rk::Salt::md5(#digits, #text)));
-    }
-    let reduce = variant(value(&salt.reduce).unwrap_or(&"abs"));
-    let allow_hotspot = salt.allow_hotspot.is_some();
-    let hash = match hash(key) {
-        Hash::Murmur3 => quote!(Murmur3),
-        Hash::Modulo => quote!(Modulo { allow_hotspot: #allow_hotspot }),
-        Hash::JavaArray => quote!(JavaArray(__rk::Reduce::#reduce)),
-        Hash::JavaString => quote!(JavaString(__rk::Reduce::#reduce)),
-        Hash::Custom(path) => {
-            let name = path.segments.last().map(|last| last.ident.to_string());
-            quote!(Custom(#name))
-        }
-    };
-    let (buckets, width) = (
-        value(&salt.buckets).unwrap_or(&1),
-        optional(value(&salt.width)),
-    );
-    Some(quote!(__rk::Salt::new(__rk::Hash::#hash, #buckets, #text, #width)))
+/// Whether only the key's end could delimit the field.
+pub fn may_be_open(key: &Key, field: &ParsedField) -> bool {
+    let rendering = field.attrs.options.rendering;
+    rendering.map_or(key.definition.format == Format::JavaBytes, |own| {
+        own == Rendering::JavaBytes
+    })
 }
 
-pub fn hash<'a>(key: &Key<'a>) -> &'a Hash {
-    let default = if key.attrs.format() == Format::Phoenix {
-        &Hash::JavaArray
-    } else {
-        &Hash::Murmur3
-    };
-    key.salt()
-        .and_then(|salt| value(&salt.hash))
-        .unwrap_or(default)
-}
-
-/// The type that implements core's `Hasher` for the key.
-pub fn hasher(key: &Key) -> TokenStream {
-    match (key.salt(), hash(key)) {
-        (Some(salt), _) if salt.md5_prefix.is_some() => quote!(__rk::Md5),
-        (None, _) | (_, Hash::Custom(_)) => quote!(__rk::NoHash),
-        (_, Hash::Murmur3) => quote!(__rk::Murmur3),
-        (_, Hash::Modulo) => quote!(__rk::Modulo),
-        (_, Hash::JavaArray) => quote!(__rk::JavaArray),
-        (_, Hash::JavaString) => quote!(__rk::JavaString),
-    }
-}
-
-fn checks(key: &Key) -> TokenStream {
-    let mut checks = TokenStream::new();
+/// Every constant costs compile time, so each is left out where it could find nothing.
+pub fn checks(key: &Key) -> TokenStream {
+    let (mut checks, layout, definition) = (TokenStream::new(), path(), &key.definition);
     if !key.is_sound {
         return checks;
     }
+    let hash = definition
+        .salt
+        .map(|salt| salt.hash)
+        .filter(|_| key.salt_is_sound);
     for (index, field) in key
         .fields
         .iter()
         .enumerate()
         .filter(|(_, field)| field.is_sound)
     {
-        let (constant, index, ty) = (field_constant(index), number(index), &field.syntax.ty);
-        if key.plain(field).is_none() {
-            checks.extend(check(ty, quote!(#constant.problem(__rk::Attr::Type))));
-            for (attr, span) in field.attrs.encodings() {
-                let attr = variant(attr);
-                checks.extend(check_at(span, quote!(#constant.problem(__rk::Attr::#attr))));
-            }
+        let ty = &field.syntax.ty;
+        if Common::plain(key, field).is_none() {
+            checks.extend(field_checks(key, index));
         }
-        // Every constant costs compile time, and only these can clash with the rest of the key.
-        if format_of(&field.attrs, key.attrs.format()) == Format::JavaBytes
-            || matches!(hash(key), Hash::JavaString)
+        if may_be_open(key, field) || matches!(hash, Some(Hash::JavaString(_))) {
+            checks.extend(check(ty, quote!(#layout.place_problem(#index))));
+        }
+        let is_particular = |input| {
+            hash.is_some()
+                && (input != SaltInput::Value || matches!(hash, Some(Hash::Modulo { .. })))
+        };
+        if let Some(entry) = key
+            .by_entry(field)
+            .filter(|entry| is_particular(entry.input))
         {
-            checks.extend(check(ty, quote!(__LAYOUT.place_problem(#index))));
-        }
-        if let Some(input) = key.input(field).filter(|input| {
-            key.salt_is_sound && (input.period.is_some() || matches!(hash(key), Hash::Modulo))
-        }) {
-            checks.extend(check_at(input.span, quote!(__LAYOUT.input_problem(#index))));
+            checks.extend(check_at(entry.span, quote!(#layout.input_problem(#index))));
         }
     }
-    let salt_problem = quote!(__LAYOUT.salt_problem());
-    let bucket_width = key
-        .bucket
-        .as_ref()
-        .and_then(|bucket| span(&bucket.attrs.width));
-    checks.extend(
-        match (
-            bucket_width.or(key.salt().and_then(|salt| span(&salt.width))),
-            &key.bucket,
-        ) {
-            (Some(width), _) => Some(check_at(width, salt_problem)),
-            (None, bucket) => bucket
-                .as_ref()
-                .map(|bucket| check(&bucket.syntax.ty, salt_problem)),
-        },
-    );
-    let budget = span(&key.attrs.max_len).unwrap_or_else(|| key.input.ident.span());
-    checks.extend(check_at(budget, quote!(__LAYOUT.length_problem())));
+    if let (Some(bucket), true) = (&key.bucket, key.salt_is_sound) {
+        let problem = quote!(#layout.definition().salt_problem());
+        checks.extend(match bucket.attrs.given.span("width") {
+            Some(width) => check_at(width, problem),
+            None => check(&bucket.syntax.ty, problem),
+        });
+    }
+    let literals = (0..=key.fields.len()).map(|index| 255 + definition.literal_before(index).len());
+    let surely_fits = key
+        .fields
+        .iter()
+        .all(|field| Common::plain(key, field).is_some())
+        && definition.prefix.len() + literals.sum::<usize>() <= definition.max_len;
+    if key.salt_is_sound && !surely_fits {
+        let budget = key
+            .attrs
+            .given
+            .span("max_len")
+            .unwrap_or(key.input.ident.span());
+        checks.extend(check_at(budget, quote!(#layout.length_problem())));
+    }
     checks
+}
+
+fn field_checks(key: &Key, index: usize) -> TokenStream {
+    let (field, constant, definition) =
+        (&key.fields[index], field_constant(index), &key.definition);
+    let (format, is_last) = (variant(definition.format), index + 1 == key.fields.len());
+    let [separator, after] = [
+        definition.separator.unwrap_or_default(),
+        definition.literal_before(index + 1),
+    ]
+    .map(Literal::byte_string);
+    let site = format_ident!("__SITE{}", index);
+    let problem =
+        |attribute| quote!(#site.problem(&__Key::#constant.kind, __rk::Attribute::#attribute));
+    let of_type = check(&field.syntax.ty, problem(quote!(Type)));
+    let of_attributes = field
+        .attrs
+        .encodings()
+        .map(|(attribute, span)| check_at(span, problem(variant(attribute))));
+    quote! {
+        const #site: __rk::Site = __rk::Site::new(__Key::#constant.options, __data::Format::#format, #separator, #after, #is_last);
+        #of_type
+        #(#of_attributes)*
+    }
 }

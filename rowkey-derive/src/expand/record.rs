@@ -2,11 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use rowkey_syntax::parsed::{self, Key, ParsedField, applied, with_lifetime};
 use syn::ext::IdentExt;
 use syn::{Ident, Lifetime};
 
-use crate::model::{self, Key};
-use crate::types::{self, applied, with_lifetime};
+use super::scope::own_lifetimes;
 
 pub struct KeyStruct<'a> {
     key: &'a Key<'a>,
@@ -19,9 +19,9 @@ impl<'a> KeyStruct<'a> {
     pub fn new(key: &'a Key<'a>, name: &'a Ident) -> Self {
         let used: Vec<_> = key
             .all_fields()
-            .flat_map(|field| types::lifetimes(&field.syntax.ty))
+            .flat_map(|field| parsed::lifetimes(&field.syntax.ty))
             .collect();
-        let mut lifetimes = model::lifetimes(key.input);
+        let mut lifetimes = own_lifetimes(key.input);
         lifetimes.retain(|lifetime| used.contains(&lifetime.ident));
         Self {
             key,
@@ -70,7 +70,7 @@ impl<'a> KeyStruct<'a> {
             self.name.unraw().to_string(),
         );
         let members: Vec<_> = self.key.all_fields().map(|field| &field.member).collect();
-        let names = self.key.all_fields().map(model::Field::name);
+        let names = self.key.all_fields().map(ParsedField::name);
         // Bounds on two types that differ only in a lifetime would be ambiguous, so each speaks of all lifetimes.
         let types: Vec<_> = self
             .key
@@ -103,7 +103,7 @@ impl<'a> KeyStruct<'a> {
             derive(
                 quote!(cmp::PartialEq),
                 quote! {
-                    fn eq(&self, __other: &Self) -> __rk::bool {
+                    fn eq(&self, __other: &Self) -> __std::bool {
                         #(::core::cmp::PartialEq::eq(&self.#members, &__other.#members))&&*
                     }
                 },
@@ -124,7 +124,7 @@ impl<'a> KeyStruct<'a> {
         let set_key = self.key.input.generics.params.is_empty().then(|| {
             quote! {
                 #[automatically_derived]
-                impl __rk::Record for #record {
+                impl __rowkey::Record for #record {
                     fn set_key(&mut self, __key: Self::Key<'_>) {
                         #(self.#members = __key.#members;)*
                     }

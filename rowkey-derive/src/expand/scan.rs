@@ -5,12 +5,14 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use rowkey_core::__private::ability::state;
+use rowkey_core::layout::{Hash, Reverse};
+use rowkey_syntax::parsed::{Key, ParsedField};
 use syn::Member;
 
-use super::spec::format_of;
-use super::{codec, number};
-use crate::attr::{Format, Reverse};
-use crate::model::{Common, Field, Key};
+use super::common::Common;
+use super::layout;
+use super::scope::{codec, number};
 
 /// What a stage reaches through `Deref` or the prelude.
 const TAKEN: &[&str] = &[
@@ -23,7 +25,10 @@ const TAKEN: &[&str] = &[
     "key",
     "merge",
     "try_merge",
+    "merge_directed",
+    "try_merge_directed",
     "merger",
+    "mergers",
     "clone",
     "into",
 ];
@@ -33,7 +38,7 @@ pub fn stage_name(key: &Key) -> Ident {
 }
 
 /// The name of the field's equality method, and the stem of its others.
-pub fn stem(field: &Field) -> String {
+pub fn stem(field: &ParsedField) -> String {
     match field.member {
         Member::Named(_) => field.name(),
         Member::Unnamed(_) => format!("field_{}", field.name()),
@@ -59,10 +64,13 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
         format_ident!("__Can{index}"),
     );
     let common = common(key, index);
-    let (lifetime, arg) = match field.common {
-        Some(Common::Scalar) => (quote!(), codec.clone()),
-        Some(Common::String) => (quote!(<'__q>), quote!(&'__q __rk::str)),
-        None => (quote!(<'__q>), quote!(<#codec as __rk::Field>::Arg<'__q>)),
+    let (lifetime, arg) = match Common::of(field) {
+        Some(Common::Scalar) => (quote!(), quote!(#codec)),
+        Some(Common::String) => (quote!(<'__q>), quote!(&'__q __std::str)),
+        None => (
+            quote!(<'__q>),
+            quote!(<#codec as __rk::KeyField>::Arg<'__q>),
+        ),
     };
     let method = |suffix: &str, signature, bound, body| Method {
         name: stem(field) + suffix,
@@ -72,7 +80,7 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
         body,
     };
     let pin = |suffix, argument: TokenStream, call: TokenStream| {
-        let signature = quote!(#lifetime(self, __value: #argument) -> #stage<__K, #next, #state>);
+        let signature = quote!(#lifetime(self, __value: #argument) -> #stage<__K, __rk::EndEachBranchWithInto<__P>, #next, #state>);
         method(
             suffix,
             signature,
@@ -88,17 +96,17 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
         let bound = if common.is_some() {
             quote!()
         } else {
-            quote!(for<'__never> #can: __rk::#query + __rk::IsScan)
+            quote!(for<'__never> #can: __rk::ability::#query + __rk::ability::IsScan)
         };
         method(
             suffix,
-            quote!(#parameters -> __rk::Scan<__K>),
+            quote!(#parameters -> __rowkey::Scan<__K>),
             bound,
             quote!(__rk::Stage::#call::<#at, #codec>(self.0, #argument)),
         )
     };
     let affix = |suffix, query| {
-        let parameters = quote!((self, __affix: impl ::core::convert::AsRef<[__rk::u8]>));
+        let parameters = quote!((self, __affix: impl ::core::convert::AsRef<[__std::u8]>));
         finish(suffix, query, parameters, quote!(__affix), quote!(__affix))
     };
     let mut methods = vec![
@@ -116,17 +124,23 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
             quote!(__range),
         ),
     ];
-    if field.common != Some(Common::Scalar) {
+    if Common::of(field) != Some(Common::Scalar) {
         methods.push(affix("_starts_with", quote!(Prefixes)));
     }
-    if field.attrs.reverses(Reverse::Value) {
-        methods.push(affix("_ends_with", quote!(Suffixes)));
-    }
-    if field.attrs.reverses(Reverse::Domain) {
+    methods.push(match field.attrs.options.reverse {
+        Reverse::Value => affix("_ends_with", quote!(Suffixes)),
+        // No argument has this trait, so the call only gives its advice.
+        _ => {
+            let signature =
+                quote!(<__A: __rk::ability::Suffixes>(self, _: __A) -> __rowkey::Scan<__K>);
+            method("_ends_with", signature, quote!(), quote!())
+        }
+    });
+    if field.attrs.options.reverse == Reverse::Domain {
         methods.push(finish(
             "_under",
             quote!(Domains),
-            quote!((self, __domain: &__rk::str)),
+            quote!((self, __domain: &__std::str)),
             quote!(__under),
             quote!(__domain),
         ));
@@ -136,26 +150,32 @@ fn methods(key: &Key, index: usize) -> Vec<Method> {
 
 /// Only an MD5 prefix or a `java_bytes` string can leave a stage unfinished, so only those ask the layout.
 fn can_be_unfinished(key: &Key) -> bool {
-    let is_java = |field: &Field| format_of(&field.attrs, key.attrs.format()) == Format::JavaBytes;
-    key.salt().is_some_and(|salt| salt.md5_prefix.is_some()) || key.fields.iter().any(is_java)
+    key.definition
+        .salt
+        .is_some_and(|salt| matches!(salt.hash, Hash::Md5(_)))
+        || key
+            .fields
+            .iter()
+            .any(|field| layout::may_be_open(key, field))
 }
 
 /// A field whose scan methods need no bound.
 fn common(key: &Key, index: usize) -> Option<Common> {
-    key.plain(&key.fields[index])
-        .filter(|_| !can_be_unfinished(key))
+    Common::plain(key, &key.fields[index]).filter(|_| !can_be_unfinished(key))
 }
 
+/// A literal, where that is known, costs the compiler nothing to evaluate.
 pub fn state(key: &Key, pinned: usize) -> TokenStream {
-    if can_be_unfinished(key) {
-        return quote!({ __LAYOUT.state(#pinned) });
+    let layout = layout::path();
+    match can_be_unfinished(key) {
+        true => quote!({ #layout.state(#pinned) }),
+        false if pinned == key.fields.len() => state::KEY.into_token_stream(),
+        false => state::SCAN.into_token_stream(),
     }
-    // As literals, `state::KEY` and `state::SCAN` cost the compiler nothing to evaluate.
-    if pinned == key.fields.len() {
-        quote!(2)
-    } else {
-        quote!(1)
-    }
+}
+
+pub fn ended() -> TokenStream {
+    state::ENDED.into_token_stream()
 }
 
 fn method_ident(name: &str) -> Ident {
@@ -186,10 +206,10 @@ pub fn stages(key: &Key) -> TokenStream {
     } in &all
     {
         let (ident, at) = (method_ident(name), number(*field));
-        let method = |in_turn| {
-            quote! {
-                #[inline(always)]
-                pub fn #ident #signature where #in_turn #bound { #body }
+        let method = |in_turn| match body.is_empty() {
+            true => quote!(pub fn #ident #signature { loop {} }),
+            false => {
+                quote!(#[inline(always)] pub fn #ident #signature where #in_turn #bound { #body })
             }
         };
         if TAKEN.contains(&name.as_str())
@@ -198,24 +218,26 @@ pub fn stages(key: &Key) -> TokenStream {
                 .any(|other| other.name == *name && other.field != *field)
         {
             let method = method(quote!());
-            confined.extend(quote!(impl<__K: __rk::RowKey, const __S: __rk::u8> #stage<__K, #at, __S> { #method }));
+            confined.extend(quote!(impl<__K: __rowkey::RowKey, __P, const __S: __std::u8> #stage<__K, __P, #at, __S> { #method }));
         } else {
-            anywhere.extend(method(quote!(__K: __rk::state::InTurn<__I, #at>,)));
+            anywhere.extend(method(quote!(__K: __rk::ability::InTurn<__S, __I, #at>,)));
         }
     }
+    let layout = layout::path();
     let abilities = (0..key.fields.len())
         .filter(|index| common(key, *index).is_none())
         .map(|index| {
             let can = format_ident!("__Can{index}");
-            quote!(type #can = __rk::Can<{ __LAYOUT.ability(#index) }>;)
+            quote!(type #can = __rk::ability::Can<{ #layout.ability(#index) }>;)
         });
-    let generics = quote!(<__K: __rk::RowKey, const __I: __rk::usize, const __S: __rk::u8>);
-    let this = quote!(#stage<__K, __I, __S>);
+    let generics =
+        quote!(<__K: __rowkey::RowKey, __P, const __I: __std::usize, const __S: __std::u8>);
+    let this = quote!(#stage<__K, __P, __I, __S>);
     quote! {
         #(#abilities)*
 
         #[must_use = "a scan reads nothing by itself; hand its ranges to a store"]
-        #vis struct #stage #generics(__rk::Stage<__K, __S>);
+        #vis struct #stage #generics(__rk::Stage<__K, __P, __S>);
 
         impl #generics #this {
             #anywhere
@@ -224,7 +246,7 @@ pub fn stages(key: &Key) -> TokenStream {
         #confined
 
         impl #generics ::core::ops::Deref for #this {
-            type Target = __rk::Stage<__K, __S>;
+            type Target = __rk::Stage<__K, __P, __S>;
 
             #[inline(always)]
             fn deref(&self) -> &Self::Target {
@@ -240,9 +262,9 @@ pub fn stages(key: &Key) -> TokenStream {
             }
         }
 
-        impl #generics ::core::convert::From<#this> for __rk::Scan<__K>
+        impl #generics ::core::convert::From<#this> for __rowkey::Scan<__K>
         where
-            __rk::Stage<__K, __S>: __rk::IsScan,
+            __rk::Stage<__K, __P, __S>: __rk::ability::IsScan,
         {
             #[inline(always)]
             fn from(__stage: #this) -> Self {

@@ -37,7 +37,7 @@ impl Kind {
 
 /// Where a block is in the file. Its size counts the header and the checksums.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct BlockSpan {
     pub offset: u64,
     pub size: u32,
 }
@@ -84,7 +84,7 @@ impl<W: Write> Output<W> {
     }
 
     /// Writes the block and leaves it empty.
-    pub fn write(&mut self, kind: Kind, block: &mut Block) -> io::Result<Place> {
+    pub fn write(&mut self, kind: Kind, block: &mut Block) -> io::Result<BlockSpan> {
         let contents_len = block.contents_len();
         let size = i32::try_from(size_on_disk(contents_len)).map_err(|_| {
             io::Error::new(
@@ -115,7 +115,7 @@ impl<W: Write> Output<W> {
         self.inner.write_all(bytes)?;
         bytes.truncate(HEADER_SIZE);
 
-        let place = Place {
+        let place = BlockSpan {
             offset: self.offset,
             size,
         };

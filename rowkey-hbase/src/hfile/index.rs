@@ -8,7 +8,7 @@ use std::mem;
 
 use bytes::BufMut;
 
-use super::block::{Block, Kind, Output, Place};
+use super::block::{Block, BlockSpan, Kind, Output};
 
 /// HBase's `hfile.index.block.max.size`.
 const CHUNK_SIZE: usize = 128 << 10;
@@ -20,13 +20,13 @@ pub(super) const ENTRY_OVERHEAD: usize = 16;
 /// The entries of one index block: each the lowest key that the block at its place can hold.
 #[derive(Default)]
 pub(super) struct Chunk {
-    entries: Vec<(Vec<u8>, Place)>,
+    entries: Vec<(Vec<u8>, BlockSpan)>,
     /// No less than either encoding of the entries.
     pub size: usize,
 }
 
 impl Chunk {
-    pub fn push(&mut self, key: Vec<u8>, place: Place) {
+    pub fn push(&mut self, key: Vec<u8>, place: BlockSpan) {
         self.size += ENTRY_OVERHEAD + key.len();
         self.entries.push((key, place));
     }
@@ -107,7 +107,7 @@ impl Index {
     pub fn push<W: Write>(
         &mut self,
         key: Vec<u8>,
-        place: Place,
+        place: BlockSpan,
         out: &mut Output<W>,
     ) -> io::Result<()> {
         self.leaf.push(key, place);

@@ -7,7 +7,7 @@ use redb::ReadableTableMetadata;
 
 use super::destination::Destination;
 use super::job::Job;
-use super::sort::Record;
+use super::sort::PackedRow;
 use super::{Options, Report};
 use crate::raw::{RangeScan, RawTable, Want};
 use crate::stores::redb::{RedbStore, RedbTable};
@@ -84,7 +84,7 @@ fn load(job: &Job, table: &RedbTable, name: &str) -> Result<Report> {
     Ok(job.report(rows))
 }
 
-fn each_row(job: &Job, mut insert: impl FnMut(Record<'_>) -> Result<()>) -> Result<u64> {
+fn each_row(job: &Job, mut insert: impl FnMut(PackedRow<'_>) -> Result<()>) -> Result<u64> {
     let mut rows = 0;
     let mut merge = job
         .sorted

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
-use rowkey_core::scan::{Merge, Step};
+use rowkey_core::scan::{Merge, Mergers, Step};
 use rowkey_core::{RowKey, Scan};
 
 use super::lane::Held;
@@ -17,25 +17,28 @@ const RANGES_AT_ONCE: usize = 32;
 pub(super) struct Merged {
     table: Arc<dyn RawTable>,
     merge: Merge<Held>,
+    later: Mergers<Held>,
     backwards: bool,
     /// For each bucket, the range that is being read and those that follow it. Empty until the first poll.
     buckets: Vec<VecDeque<Lane>>,
-    ranges_per_bucket: usize,
     current: Option<Held>,
 }
 
 impl Merged {
     pub fn new<K: RowKey>(table: Arc<dyn RawTable>, scan: &Scan<K>) -> Self {
-        let merge = scan.merger();
-        let ranges_per_bucket = RANGES_AT_ONCE.div_ceil(merge.lanes().len().max(1));
+        let mut later = scan.mergers();
         Self {
             table,
-            merge,
+            merge: later.next().unwrap_or_default(),
+            later,
             backwards: scan.is_backwards(),
             buckets: Vec::new(),
-            ranges_per_bucket,
             current: None,
         }
+    }
+
+    fn ranges_per_bucket(&self) -> usize {
+        RANGES_AT_ONCE.div_ceil(self.merge.lanes().len().max(1))
     }
 
     /// How many ranges are read at once.
@@ -43,7 +46,7 @@ impl Merged {
         self.merge
             .ranges()
             .len()
-            .min(self.merge.lanes().len() * self.ranges_per_bucket)
+            .min(self.merge.lanes().len() * self.ranges_per_bucket())
     }
 
     #[inline]
@@ -57,9 +60,7 @@ impl Merged {
     #[inline]
     pub fn poll_advance(&mut self, cx: &mut Context<'_>, pace: &Pace) -> Poll<Result<bool>> {
         if self.buckets.is_empty() {
-            self.buckets
-                .resize_with(self.merge.lanes().len(), VecDeque::new);
-            (0..self.buckets.len()).for_each(|bucket| self.open_ranges(bucket, pace));
+            self.open_buckets(pace);
         }
         loop {
             let bucket = match self.merge.step() {
@@ -68,7 +69,14 @@ impl Merged {
                     self.current = Some(row);
                     return Poll::Ready(Ok(true));
                 }
-                Step::Done => return Poll::Ready(Ok(false)),
+                Step::Done => {
+                    let Some(merge) = self.later.next() else {
+                        return Poll::Ready(Ok(false));
+                    };
+                    self.merge = merge;
+                    self.open_buckets(pace);
+                    continue;
+                }
             };
             let lane = &mut self.buckets[bucket][0];
             if ready!(lane.poll_advance(cx, pace))? {
@@ -82,11 +90,17 @@ impl Merged {
         }
     }
 
+    fn open_buckets(&mut self, pace: &Pace) {
+        self.buckets
+            .resize_with(self.merge.lanes().len(), VecDeque::new);
+        (0..self.buckets.len()).for_each(|bucket| self.open_ranges(bucket, pace));
+    }
+
     fn open_ranges(&mut self, bucket: usize, pace: &Pace) {
-        let open = &mut self.buckets[bucket];
+        let (at_once, open) = (self.ranges_per_bucket(), &mut self.buckets[bucket]);
         for range in self.merge.lanes()[bucket]
             .clone()
-            .take(self.ranges_per_bucket)
+            .take(at_once)
             .skip(open.len())
         {
             let mut lane = lane(&*self.table, &self.merge.ranges()[range], self.backwards);

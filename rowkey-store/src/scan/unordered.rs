@@ -6,16 +6,18 @@ use crate::raw::Row;
 
 const LANES_AT_ONCE: usize = 16;
 
+/// Each is made when its turn comes, since a scan can have millions.
+pub(super) type Lanes = Box<dyn Iterator<Item = Lane> + Send + Sync>;
+
 /// Takes rows from whichever of a few lanes has some.
 pub(super) struct Unordered {
-    waiting: std::vec::IntoIter<Lane>,
+    waiting: Lanes,
     active: Vec<Lane>,
     current: usize,
 }
 
 impl Unordered {
-    pub fn new(lanes: Vec<Lane>) -> Self {
-        let mut waiting = lanes.into_iter();
+    pub fn new(mut waiting: Lanes) -> Self {
         Self {
             active: waiting.by_ref().take(LANES_AT_ONCE).collect(),
             waiting,

@@ -16,4 +16,7 @@ struct Forever(&'static str);
 #[derive(RowKey)]
 struct WithCodec<'a>(#[rowkey(with = rowkey::Displayed)] &'a str);
 
+#[derive(RowKey)]
+struct Escaped<'a>(&'a [u8], Option<&'a [u8]>);
+
 fn main() {}

@@ -27,4 +27,23 @@ fn wants_a_key_too_early() {
     let _ = Call::scan().caller(1).key();
 }
 
+fn loops_over_a_stage() {
+    for _ in Call::scan().caller(1) {}
+}
+
+fn loops_over_a_scan() {
+    for _ in Call::scan().caller_in(1..2) {}
+}
+
+fn pins_in_one_branch(caller: Option<u64>) {
+    let mut scan = Call::scan();
+    if let Some(caller) = caller {
+        scan = scan.caller(caller);
+    }
+}
+
+fn matches_an_end_that_is_not_reversed() {
+    let _ = Call::scan().caller_ends_with("160");
+}
+
 fn main() {}

@@ -93,6 +93,7 @@ fn encode(field: &Field, kind: &Type, value: &Value, site: Site<'_>) -> Option<S
             return string(field, format!("{value:?}").into(), false, false, own);
         }
         (_, Some("Verbatim")) => return string(field, value.bytes()?.into(), false, false, own),
+        (_, Some("Fixed")) => turned(value.bytes()?.into(), desc),
         (_, Some(_)) => {
             let tenths = value
                 .number::<i64>()
@@ -149,7 +150,7 @@ fn optional(
     own: Site<'_>,
 ) -> Option<Stored> {
     let is_null = *value == Value::Null;
-    let desc = own.desc || field.attrs.has("reverse_timestamp");
+    let desc = own.desc != field.attrs.has("reverse_timestamp");
     let tag = match (own.format, is_null) {
         (Format::Phoenix, true) => vec![0],
         (Format::Ordered, true) => turned(vec![5], desc),
@@ -162,6 +163,11 @@ fn optional(
             terminator: None,
         });
     }
+    let value = if *value == Value::SomeNull {
+        &Value::Null
+    } else {
+        value
+    };
     let Stored { bytes, terminator } = encode(field, inner, value, site)?;
     Some(Stored {
         bytes: [tag, bytes].concat(),
@@ -369,10 +375,8 @@ fn number(field: &Field, kind: &Number, value: &Value, site: Site<'_>) -> Option
         count = Value::unsigned(base.checked_sub(count.number()?)?);
         (bytes, signed) = (
             8,
-            matches!(
-                site.format,
-                Format::Text | Format::Ordered | Format::Phoenix
-            ),
+            site.format == Format::Text
+                || signed && matches!(site.format, Format::Ordered | Format::Phoenix),
         );
     }
     match site.format {

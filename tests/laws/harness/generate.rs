@@ -81,7 +81,7 @@ impl<'m> Pools<'m> {
             } else {
                 "pin"
             } {
-                "range" => mostly_ordered(bound(dice), bound(dice), dice),
+                "range" => mostly_ordered(field, bound(dice), bound(dice), dice),
                 "starts" => Condition::StartsWith(cut(field, &operand(dice), dice).0),
                 "ends" => Condition::EndsWith(cut(field, &operand(dice), dice).1),
                 "under" => {
@@ -111,9 +111,14 @@ impl<'m> Pools<'m> {
     }
 }
 
-fn mostly_ordered(low: Bound<Value>, high: Bound<Value>, dice: &mut Dice<'_>) -> Condition {
+fn mostly_ordered(
+    field: &Field,
+    low: Bound<Value>,
+    high: Bound<Value>,
+    dice: &mut Dice<'_>,
+) -> Condition {
     let condition = Condition::In(low.clone(), high.clone());
-    if condition.is_inverted() && !dice.one_in(5) {
+    if condition.is_inverted(field) && !dice.one_in(5) {
         Condition::In(high, low)
     } else {
         condition
@@ -135,7 +140,7 @@ fn cut(field: &Field, value: &Value, dice: &mut Dice<'_>) -> (Vec<u8>, Vec<u8>) 
 fn plain(field: &Field) -> Value {
     let mut dice = Dice::seeded(0);
     std::iter::repeat_with(|| fresh(field, &field.kind, &mut dice))
-        .find(field.takes)
+        .find(&*field.takes)
         .unwrap()
 }
 
@@ -158,7 +163,10 @@ fn fresh(field: &Field, kind: &Type, dice: &mut Dice<'_>) -> Value {
         }),
         Type::String { utf8, .. } => Value::Bytes(string(field, *utf8, dice)),
         Type::Option(_) if dice.one_in(4) => Value::Null,
-        Type::Option(inner) => fresh(field, inner, dice),
+        Type::Option(inner) => match fresh(field, inner, dice) {
+            Value::Null => Value::SomeNull,
+            value => value,
+        },
         Type::Struct(_) => parts(0, dice),
         Type::Enum(variants) => parts(variants[dice.below(variants.len())].0, dice),
     }

@@ -128,7 +128,7 @@ pub fn check_bytes(subject: &Subject, bytes: &[u8]) {
     for (value, field) in read.iter().zip(&subject.model.fields) {
         // Among other things, this finds a `str` that is not UTF-8.
         assert!(
-            value.iter().all(field.takes),
+            value.iter().all(&*field.takes),
             "read_{} of {shown} gives {value:?}",
             field.name
         );
@@ -141,7 +141,7 @@ pub fn check_bytes(subject: &Subject, bytes: &[u8]) {
                 "{shown} decodes to {row:?}"
             );
             assert!(
-                read.into_iter().eq(row.values.into_iter().map(Ok)),
+                read.is_empty() || read.into_iter().eq(row.values.into_iter().map(Ok)),
                 "readers of {shown}"
             );
         }

@@ -34,21 +34,29 @@ pub fn check_round(subject: &Subject, dice: &mut Dice<'_>, rows: usize, scans: u
 pub fn check_laws(subject: &Subject) {
     let rounds = std::env::var("ROWKEY_ROUNDS").map_or(5, |rounds| rounds.parse().unwrap());
     let seed = salt::murmur3(subject.name.as_bytes());
-    let mut stored = 0;
-    for round in 0..rounds {
-        let mut dice = Dice::seeded(u64::from(seed) << 32 | round);
-        let pools = Pools::new(&subject.model, &mut dice);
-        for _ in 0..30 {
-            if let Some((_, key)) = keys::check_row(subject, &pools.row(&mut dice)) {
-                stored += 1;
-                for _ in 0..12 {
-                    let damaged = generate::damaged(&key, &mut dice);
-                    keys::check_bytes(subject, &damaged);
-                    keys::check_explain(subject, &damaged);
-                }
+    let seeds = (0..rounds).map(|round| u64::from(seed) << 32 | round);
+    let stored: usize = seeds.map(|seed| check_seed(subject, seed, 30, 40)).sum();
+    assert!(
+        stored as u64 >= 2 * rounds,
+        "only {stored} rows could be stored"
+    );
+}
+
+/// Checks single keys, and then scans of a table. Returns how many of the keys could be stored.
+#[cfg(test)]
+pub fn check_seed(subject: &Subject, seed: u64, keys: usize, scans: usize) -> usize {
+    let (mut dice, mut stored) = (Dice::seeded(seed), 0);
+    let pools = Pools::new(&subject.model, &mut dice);
+    for _ in 0..keys {
+        if let Some((_, key)) = keys::check_row(subject, &pools.row(&mut dice)) {
+            stored += 1;
+            for _ in 0..scans * 3 / 10 {
+                let damaged = generate::damaged(&key, &mut dice);
+                keys::check_bytes(subject, &damaged);
+                keys::check_explain(subject, &damaged);
             }
         }
-        check_round(subject, &mut dice, 50, 40);
     }
-    assert!(stored >= 2 * rounds, "only {stored} rows could be stored");
+    check_round(subject, &mut dice, scans + 10, scans);
+    stored
 }

@@ -1,10 +1,10 @@
 //! What a scan asks for, as a filter on values.
 
+use std::cmp::Ordering;
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
-use std::ops::RangeBounds;
 
 use super::schema::{Field, Type};
-use super::value::Value;
+use super::value::{Value, rank};
 
 #[derive(Clone, Debug)]
 pub enum Condition {
@@ -25,10 +25,13 @@ impl Condition {
         }
     }
 
-    pub fn is_inverted(&self) -> bool {
+    pub fn is_inverted(&self, field: &Field) -> bool {
+        let order = |low, high| compare(&field.kind, low, high, false);
         match self {
-            Self::In(Included(low), Included(high)) => low > high,
-            Self::In(Included(low) | Excluded(low), Included(high) | Excluded(high)) => low >= high,
+            Self::In(Included(low), Included(high)) => order(low, high) == Some(Ordering::Greater),
+            Self::In(Included(low) | Excluded(low), Included(high) | Excluded(high)) => {
+                order(low, high).is_some_and(Ordering::is_ge)
+            }
             _ => false,
         }
     }
@@ -36,19 +39,25 @@ impl Condition {
     /// Whether some value that meets the condition is stored as `stored` is.
     pub fn matches(&self, field: &Field, stored: &Value) -> bool {
         match (self, stored) {
-            (Self::Equals(_) | Self::AnyOf(_), _) => self
-                .pinned()
-                .unwrap()
-                .iter()
-                .any(|value| field.floored(value) == *stored),
+            (Self::Equals(_) | Self::AnyOf(_), _) => self.pinned().unwrap().iter().any(|value| {
+                compare(&field.kind, &field.floored(value), stored, true) == Some(Ordering::Equal)
+            }),
             (Self::In(low, high), Value::Int(_)) if field.tick().is_some() => {
                 times(field, low, high).is_some_and(|(first, last)| {
                     (field.floored(&Value::Int(first))..=field.floored(&Value::Int(last)))
                         .contains(stored)
                 })
             }
-            (Self::In(low, high), _) => (low.as_ref(), high.as_ref()).contains(stored),
-            (_, Value::Null) => false,
+            (Self::In(low, high), _) => {
+                let is_inside = |end: &Bound<Value>, inward: Ordering| match end {
+                    Included(end) => compare(&field.kind, stored, end, false)
+                        .is_some_and(|order| order != inward.reverse()),
+                    Excluded(end) => compare(&field.kind, stored, end, false) == Some(inward),
+                    Unbounded => true,
+                };
+                is_inside(low, Ordering::Greater) && is_inside(high, Ordering::Less)
+            }
+            (_, Value::Null | Value::SomeNull) => false,
             (Self::StartsWith(start), _) => spelled(field, stored).starts_with(start),
             (Self::EndsWith(end), _) => spelled(field, stored).ends_with(end),
             (Self::Under(domain), _) => {
@@ -56,6 +65,28 @@ impl Condition {
                 domain.is_empty() || host == domain || host.ends_with(&format!(".{domain}"))
             }
         }
+    }
+}
+
+/// As `#[derive(PartialOrd)]` would. For equality, a NaN `finds_itself`.
+fn compare(kind: &Type, a: &Value, b: &Value, finds_itself: bool) -> Option<Ordering> {
+    match (kind.content(), a, b) {
+        _ if finds_itself && a == b => Some(Ordering::Equal),
+        (Type::Float { bytes }, Value::Int(a), Value::Int(b)) => {
+            let float = |place: &i128| match bytes {
+                4 => f32::from_bits(rank(*place, 4) as u32).into(),
+                _ => f64::from_bits(rank(*place, 8) as u64),
+            };
+            float(a).partial_cmp(&float(b))
+        }
+        (_, Value::Parts(tag, a), Value::Parts(other, b)) if tag == other => {
+            let parts = kind.parts(*tag).iter().zip(a.iter().zip(b));
+            let mut orders = parts.map(|(part, (a, b))| compare(&part.kind, a, b, finds_itself));
+            orders
+                .find(|order| *order != Some(Ordering::Equal))
+                .unwrap_or(Some(Ordering::Equal))
+        }
+        _ => Some(a.cmp(b)),
     }
 }
 

@@ -9,7 +9,7 @@ pub fn murmur3(mut bytes: &[u8]) -> u32 {
     murmur3::murmur3_32(&mut bytes, 0).unwrap()
 }
 
-fn mix(values: &[Value]) -> u32 {
+pub fn mix(values: &[Value]) -> u32 {
     murmur3(format!("{values:?}").as_bytes())
 }
 

@@ -10,7 +10,7 @@ use super::generate::damaged;
 use super::heap::counted;
 use super::keys::INLINE;
 use super::query::{Condition, times};
-use super::schema::{DAY, Field, Format, HOUR, Type};
+use super::schema::{DAY, Field, Format, HOUR, Model, Type};
 use super::subject::{AnyScan, Subject};
 use super::value::{Row, Value};
 
@@ -22,6 +22,7 @@ struct Entry {
 
 pub struct Table<'s> {
     subject: &'s Subject,
+    owning: Model,
     entries: BTreeMap<Vec<u8>, Entry>,
 }
 
@@ -39,6 +40,7 @@ impl<'s> Table<'s> {
         };
         Self {
             subject,
+            owning: model.owning(),
             entries: rows.filter_map(entry).collect(),
         }
     }
@@ -123,6 +125,15 @@ impl<'s> Table<'s> {
                 "is {:?} in {context:?}",
                 entry.row
             );
+            // Each call goes through the buckets again, so only a few keys get it.
+            if dice.one_in(8 + ranges.len()) {
+                assert_eq!(
+                    scan.contains(key),
+                    matches,
+                    "contains {:?}: {context:?}",
+                    entry.row
+                );
+            }
             expected.extend(matches.then_some(key.as_slice()));
         }
         // The whole table under a wide MD5 prefix is one range, and so has only the order of its keys.
@@ -152,6 +163,10 @@ impl<'s> Table<'s> {
                 .zip(&model.fields)
                 .any(|(condition, field)| match condition {
                     Condition::AnyOf(_) | Condition::Under(_) => true,
+                    Condition::Equals(_) => field.kind.has_float(),
+                    Condition::In(..) if field.kind.has_float() => {
+                        !matches!(field.kind, Type::Float { .. })
+                    }
                     // The two formats that store some values at the wrong end.
                     Condition::In(..) => match (self.format_of(field), &field.kind) {
                         (Format::Java, Type::Number(kind)) => kind.min < 0,
@@ -161,9 +176,17 @@ impl<'s> Table<'s> {
                     _ => false,
                 });
         // The bound just after a key is that key and a zero.
-        let key_len = |bound: &[u8]| bound.strip_suffix(&[0]).unwrap_or(bound).len();
-        let is_long =
-            |range: &KeyRange| range.start().len().max(range.end().map_or(0, key_len)) > INLINE;
+        // The end of a range can be a few bytes shorter than its value, whose last `FF`s it carries.
+        let key_len = |bound: &[u8]| match query.last() {
+            Some(Condition::In(..)) => bound.len() + 4,
+            _ => bound.strip_suffix(&[0]).unwrap_or(bound).len(),
+        };
+        let is_long = |range: &KeyRange| {
+            key_len(range.start())
+                .max(range.start().len())
+                .max(range.end().map_or(0, key_len))
+                > INLINE
+        };
         // Ranges do not show the length of a value that was refused or cut short, but its printed form does.
         let longest_printed = if ranges.is_empty() {
             INLINE / 2
@@ -206,7 +229,7 @@ impl<'s> Table<'s> {
 
     /// Hopeless scans have no ranges, and the others visit no bucket that their conditions rule out.
     fn check_fewest(&self, query: &[Condition], ranges: &[KeyRange], context: &Context<'_>) {
-        let model = &self.subject.model;
+        let model = &self.owning;
         let is_hopeless =
             query
                 .iter()
@@ -215,7 +238,7 @@ impl<'s> Table<'s> {
                     Some(values) => values
                         .iter()
                         .all(|value| model.stored(index, value).is_none()),
-                    None => condition.is_inverted(),
+                    None => condition.is_inverted(&model.fields[index]),
                 });
         assert!(
             ranges.is_empty() || !is_hopeless,
@@ -233,8 +256,10 @@ impl<'s> Table<'s> {
     }
 
     fn possible_salts(&self, query: &[Condition]) -> Option<BTreeSet<Vec<u8>>> {
-        let model = &self.subject.model;
-        model.attrs.inner("salt")?;
+        let model = &self.owning;
+        // A float zero has a twin, in another bucket.
+        let has_floats = model.fields.iter().any(|field| field.kind.has_float());
+        model.attrs.inner("salt").filter(|_| !has_floats)?;
         let (last, period) = model
             .salt_inputs()
             .pop()
@@ -270,7 +295,7 @@ impl<'s> Table<'s> {
     }
 
     fn check_key(&self, query: &[Condition], scan: &dyn AnyScan) {
-        let model = &self.subject.model;
+        let model = &self.owning;
         let value = |condition: &Condition| match condition {
             Condition::Equals(value) => Some(value.clone()),
             _ => None,

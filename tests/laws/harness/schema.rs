@@ -1,5 +1,7 @@
 //! A layout as the model sees it, read from the attributes' own tokens.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime};
 
 use super::value::{Row, Value};
@@ -124,10 +126,11 @@ pub struct Field {
     /// Its scan methods besides equality, or `pin` if no scan may stop ahead of it.
     pub methods: &'static [&'static str],
     /// Whether a scan can be given this value.
-    pub takes: fn(&Value) -> bool,
+    pub takes: Arc<dyn Fn(&Value) -> bool + Send + Sync>,
     pub decodes_to_heap: bool,
 }
 
+#[derive(Clone)]
 pub struct Model {
     pub attrs: Attrs,
     /// The count and attributes of a `Bucket` field.
@@ -153,6 +156,13 @@ impl Model {
         }
     }
 
+    /// As scans see it: they find a row even if a borrowed field cannot decode it.
+    pub fn owning(&self) -> Self {
+        let mut model = self.clone();
+        model.fields.iter_mut().for_each(|field| field.kind.own());
+        model
+    }
+
     pub fn max_len(&self) -> usize {
         self.attrs.number("max_len").unwrap_or(32_767)
     }
@@ -163,6 +173,27 @@ impl Type {
         match self {
             Self::Option(inner) => inner.content(),
             _ => self,
+        }
+    }
+
+    fn own(&mut self) {
+        match self {
+            Self::String { borrowed, .. } => *borrowed = false,
+            Self::Option(inner) => inner.own(),
+            Self::Struct(parts) => parts.iter_mut().for_each(|part| part.kind.own()),
+            Self::Enum(variants) => (variants.iter_mut().flat_map(|variant| &mut variant.2))
+                .for_each(|part| part.kind.own()),
+            _ => {}
+        }
+    }
+
+    pub fn has_float(&self) -> bool {
+        match self.content() {
+            Self::Struct(parts) => parts.iter().any(|part| part.kind.has_float()),
+            Self::Enum(variants) => {
+                (variants.iter().flat_map(|variant| &variant.2)).any(|part| part.kind.has_float())
+            }
+            kind => matches!(kind, Self::Float { .. }),
         }
     }
 

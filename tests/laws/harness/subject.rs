@@ -9,18 +9,24 @@ use super::value::{Row, Value};
 
 pub struct Subject {
     pub name: &'static str,
+    /// The struct, as the derive saw it.
+    pub source: &'static str,
     pub model: Model,
     pub layout: &'static Layout,
     /// `None` if the struct cannot hold the row.
-    pub build: fn(&Row) -> Option<Box<dyn AnyKey + '_>>,
+    pub build: Builder,
     pub to_array: Option<fn(&Row) -> Vec<u8>>,
-    pub decode: fn(&[u8]) -> Result<Row, DecodeError>,
+    pub decode: Decoder,
     pub readers: Vec<Reader>,
     pub scan: Planner,
 }
 
+pub type Builder = Box<dyn for<'r> Fn(&'r Row) -> Option<Box<dyn AnyKey + 'r>> + Send + Sync>;
+
+pub type Decoder = Box<dyn Fn(&[u8]) -> Result<Row, DecodeError> + Send + Sync>;
+
 /// Takes the conditions, and the buckets to keep to.
-pub type Planner = fn(&[Condition], Option<&[u32]>) -> Box<dyn AnyScan>;
+pub type Planner = Box<dyn Fn(&[Condition], Option<&[u32]>) -> Box<dyn AnyScan> + Send + Sync>;
 
 pub type Reader = fn(&[u8]) -> Result<Value, DecodeError>;
 
@@ -48,6 +54,7 @@ pub type Open<'o, 't> = &'o dyn Fn(KeyRange) -> Result<Keys<'t>, ()>;
 pub trait AnyScan {
     fn ranges(&self) -> Vec<KeyRange>;
     fn key(&self) -> Result<Vec<u8>, EncodeError>;
+    fn contains(&self, key: &[u8]) -> bool;
     fn backwards(&self) -> Box<dyn AnyScan>;
     fn resume_after(&self, key: &[u8]) -> Box<dyn AnyScan>;
     fn rows<'t>(&self, open: Open<'_, 't>, limit: usize) -> Vec<&'t [u8]>;
@@ -57,7 +64,7 @@ fn key_of<'r>(row: &'r &[u8]) -> &'r [u8] {
     row
 }
 
-impl<K: RowKey + 'static> AnyScan for Scan<K> {
+impl<K: rowkey::scan::KeyType + 'static> AnyScan for Scan<K> {
     fn ranges(&self) -> Vec<KeyRange> {
         let mut all = Vec::new();
         for range in self.ranges() {
@@ -67,6 +74,9 @@ impl<K: RowKey + 'static> AnyScan for Scan<K> {
     }
     fn key(&self) -> Result<Vec<u8>, EncodeError> {
         self.key().map(|key| uncounted(|| key.to_vec()))
+    }
+    fn contains(&self, key: &[u8]) -> bool {
+        self.contains(key)
     }
     fn backwards(&self) -> Box<dyn AnyScan> {
         Box::new(self.backwards())
@@ -159,25 +169,32 @@ macro_rules! subject {
         pub fn subject() -> Subject {
             Subject {
                 name: stringify!($name),
+                source: stringify!(
+                    #[rowkey($($attr)*)]
+                    struct Key $(<$life>)? {
+                        $(#[rowkey(bucket, $($bucket_attr)*)] salt: Bucket<$count>,)?
+                        $(#[rowkey($($field_attr)*)] $field: $type,)*
+                    }
+                ),
                 model: Model {
                     attrs: attrs!($($attr)*),
                     stored_bucket: [$(Some(($count, attrs!($($bucket_attr)*))),)? None][0],
                     fields: vec![$(field!($field ($($field_attr)*): $type [$($method)*])),*],
                 },
                 layout: Key::LAYOUT,
-                build: |row| Some(Box::new(build(row)?)),
+                build: Box::new(|row| Some(Box::new(build(row)?))),
                 to_array: step!(to_array $($flag)?),
-                decode: |bytes| {
+                decode: Box::new(|bytes| {
                     let key = Key::decode(bytes)?;
                     let bucket = [$({ assert_eq!(Key::read_salt(bytes), Ok(key.salt)); rowkey::Bucket::<$count>::get(key.salt) },)? 0][0];
                     Ok(uncounted(|| Row { bucket, values: vec![$(key.$field.to_value()),*] }))
-                },
+                }),
                 readers: vec![$(|bytes| Key::[<read_ $field>](bytes).map(|value| uncounted(|| value.to_value()))),*],
-                scan: |conditions, _buckets| {
+                scan: Box::new(|conditions, _buckets| {
                     let scan = scan(conditions);
                     let scan = step!(buckets scan _buckets $($flag)?);
                     uncounted(|| Box::new(scan))
-                },
+                }),
             }
         }
 
@@ -202,7 +219,7 @@ macro_rules! field {
                 attrs: $crate::harness::schema::attrs!($($attr)*),
                 kind: <$type as Modelled>::kind(),
                 methods: &[$(stringify!($method)),*],
-                takes,
+                takes: std::sync::Arc::new(takes),
                 decodes_to_heap: <$type as Modelled>::ON_HEAP,
             }
         }

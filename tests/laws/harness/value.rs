@@ -15,6 +15,8 @@ use super::schema::{Class, Number, SECOND, Type};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     Null,
+    /// `Some(None)`.
+    SomeNull,
     /// A float is its rank in the order of `total_cmp`.
     Int(i128),
     /// Above `i128::MAX`.
@@ -60,6 +62,7 @@ impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Null => write!(f, "null"),
+            Self::SomeNull => write!(f, "some null"),
             Self::Int(value) => write!(f, "{value}"),
             Self::Huge(value) => write!(f, "{value}"),
             Self::Bytes(bytes) => write!(f, "\"{}\"", bytes.escape_ascii()),

@@ -18,7 +18,7 @@ crate::harness::subject::layouts! {
     renderings() { a(decimal, width = 4): u32 [range], b(hex, desc): u16 [range], c(java_bytes): i16 [range], d(decimal, unpadded): u64 [] }
     strings() { a(): String [range starts], b(desc): String [range starts], c(): u8 [range] }
     byte_strings() { a(desc): Vec<u8> [range starts], b(): Vec<u8> [range starts] }
-    borrowed<'a>() { a(): &'a str [range starts], b(): &'a [u8] [range starts], c(raw): &'a str [range starts] }
+    borrowed<'a>() { a(): &'a str [range starts], b(): Cow<'a, [u8]> [range starts], c(raw): &'a str [range starts] }
     cows<'a>() { a(): Cow<'a, str> [range starts], b(desc): Cow<'a, [u8]> [range starts] }
     inline() { a(): ArrayString<6> [range starts], b(desc): ArrayString<20> [range starts] }
     inline_long() { a(reverse): ArrayString<140> [ends], b(desc): ArrayString<130> [range starts] }

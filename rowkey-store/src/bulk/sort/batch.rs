@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::head;
-use super::run::{Record, Run, RunWriter, Scratch};
+use super::run::{PackedRow, Run, RunWriter, Scratch};
 
 /// What is moved about in place of a record. Most comparisons end at `head`, without a cache miss.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl Batch {
 
     #[inline]
     pub fn push(&mut self, key: &[u8], value: &[u8]) {
-        Record::append(&mut self.bytes, key, value);
+        PackedRow::append(&mut self.bytes, key, value);
         self.count += 1;
     }
 
@@ -52,7 +52,7 @@ impl Batch {
     pub fn drain_sorted(&mut self, scratch: &Arc<Scratch>) -> io::Result<Run> {
         let mut entries = self.entries();
         let bytes = |entry: &Entry| &self.bytes[entry.offset as usize..][..entry.size as usize];
-        let key = |entry: &Entry| Record::whole(bytes(entry)).key();
+        let key = |entry: &Entry| PackedRow::whole(bytes(entry)).key();
 
         // Two passes, because the first is branch-free only while it compares plain numbers.
         entries.sort_unstable_by_key(|entry| entry.head);
@@ -86,7 +86,7 @@ impl Batch {
     }
 
     fn shared_prefix_len(&self) -> usize {
-        let mut keys = self.records().map(Record::key);
+        let mut keys = self.records().map(PackedRow::key);
         let mut shared = keys.next().unwrap_or_default();
         while let Some(key) = keys.next().filter(|_| !shared.is_empty()) {
             shared = &shared[..shared.iter().zip(key).take_while(|(a, b)| a == b).count()];
@@ -94,12 +94,12 @@ impl Batch {
         shared.len()
     }
 
-    fn records(&self) -> impl Iterator<Item = Record<'_>> {
+    fn records(&self) -> impl Iterator<Item = PackedRow<'_>> {
         let mut rest = &self.bytes[..];
         std::iter::from_fn(move || {
-            let (record, after) = rest.split_at(Record::size_at(rest)?);
+            let (record, after) = rest.split_at(PackedRow::size_at(rest)?);
             rest = after;
-            Some(Record::whole(record))
+            Some(PackedRow::whole(record))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::binary_heap::{BinaryHeap, PeekMut};
 use std::io;
 
 use super::head;
-use super::run::{Record, Run, RunReader};
+use super::run::{PackedRow, Run, RunReader};
 
 /// Ordered so that the greatest is the next: the lowest key and, among equals, the newest run.
 struct Source<'a> {
@@ -76,7 +76,7 @@ impl<'a> Merge<'a> {
 
     /// The newest record of the next key.
     #[inline]
-    pub fn next(&mut self) -> io::Result<Option<Record<'_>>> {
+    pub fn next(&mut self) -> io::Result<Option<PackedRow<'_>>> {
         while let Some(mut first) = self.sources.peek_mut() {
             if self.last_head != Some(first.head) || first.key() != self.last_key {
                 break;

@@ -27,9 +27,9 @@ pub(super) fn record_size(key: &[u8], value: &[u8]) -> io::Result<usize> {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::bulk) struct Record<'a>(&'a [u8]);
+pub(in crate::bulk) struct PackedRow<'a>(&'a [u8]);
 
-impl<'a> Record<'a> {
+impl<'a> PackedRow<'a> {
     #[inline]
     pub(super) fn append(out: &mut Vec<u8>, key: &[u8], value: &[u8]) {
         let lengths = key.len() as u64 | (value.len() as u64) << 32;
@@ -208,8 +208,8 @@ impl<'a> RunReader<'a> {
     }
 
     #[inline]
-    pub fn record(&self) -> Record<'_> {
-        Record(&self.buffer[self.current.clone()])
+    pub fn record(&self) -> PackedRow<'_> {
+        PackedRow(&self.buffer[self.current.clone()])
     }
 
     /// Moves to the next record, and says whether there is one.
@@ -218,7 +218,7 @@ impl<'a> RunReader<'a> {
         loop {
             let start = self.current.end;
             let rest = &self.buffer[start..];
-            let size = Record::size_at(rest).unwrap_or(HEADER_SIZE);
+            let size = PackedRow::size_at(rest).unwrap_or(HEADER_SIZE);
             if size <= rest.len() {
                 self.current = start..start + size;
                 return Ok(true);

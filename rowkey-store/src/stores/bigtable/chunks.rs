@@ -13,13 +13,13 @@ use crate::raw::history::TimedCell;
 pub(super) struct ChunkedRow {
     key: Vec<u8>,
     bytes: Vec<u8>,
-    cells: Vec<Place>,
+    cells: Vec<CellName>,
     /// Whether the last cell's value goes on in the next chunk.
     in_value: bool,
 }
 
 /// Where a cell's parts are in the row's bytes.
-struct Place {
+struct CellName {
     family: Range<usize>,
     qualifier: Range<usize>,
     timestamp: u64,
@@ -54,7 +54,7 @@ impl ChunkedRow {
             else {
                 return Err(broken("a cell without its key or column"));
             };
-            self.cells.push(Place {
+            self.cells.push(CellName {
                 family,
                 qualifier,
                 timestamp: chunk.timestamp_micros as u64,

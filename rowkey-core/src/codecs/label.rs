@@ -1,0 +1,78 @@
+//! What starts a `KeyField` enum: a variant's tag or, in text, its name. A struct has no label.
+
+use crate::definition::{Kind, Variant};
+use crate::error::Cause;
+use crate::format::Site;
+use crate::io::{Reader, Writer};
+
+#[derive(Clone, Copy)]
+pub(crate) struct LabelPlan {
+    pub variants: &'static [Variant],
+    named: bool,
+    /// The length of every label, if they agree.
+    width: Option<usize>,
+    delimiter: Option<u8>,
+    flip: u8,
+}
+
+impl LabelPlan {
+    pub const fn new(kind: &Kind, site: &Site) -> Self {
+        let (variants, delimiter) = (kind.variants(), site.after.first().copied());
+        let mut plan = Self {
+            variants,
+            named: site.is_text(),
+            width: None,
+            delimiter,
+            flip: site.flip(),
+        };
+        let mut same = 0;
+        while same < variants.len() && plan.len(same) == plan.len(0) {
+            same += 1;
+        }
+        if same == variants.len() {
+            plan.width = Some(plan.len(0));
+        }
+        plan
+    }
+
+    pub const fn len(&self, variant: usize) -> usize {
+        match self.variants {
+            [] => 0,
+            variants => match variants[variant].name {
+                Some(name) if self.named => name.len(),
+                _ => 1,
+            },
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write(&self, variant: usize, out: &mut Writer<'_>) -> Result<(), Cause> {
+        match self.variants.get(variant) {
+            Some(Variant {
+                name: Some(name), ..
+            }) if self.named => out.write(name.as_bytes()),
+            Some(Variant { tag: Some(tag), .. }) => out.write(&[tag ^ self.flip]),
+            _ => Ok(()),
+        }
+    }
+
+    /// The variant's number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read(&self, input: &mut Reader<'_>) -> Result<usize, Cause> {
+        let mut variants = self.variants.iter();
+        if self.variants.is_empty() {
+            Some(0)
+        } else if self.named {
+            let delimited = input
+                .rest
+                .iter()
+                .take_while(|byte| Some(**byte) != self.delimiter);
+            let name = input.take(self.width.unwrap_or_else(|| delimited.count()))?;
+            variants.position(|variant| variant.name.map(str::as_bytes) == Some(name))
+        } else {
+            let tag = input.array::<1>()?[0] ^ self.flip;
+            variants.position(|variant| variant.tag == Some(tag))
+        }
+        .ok_or(Cause::UNKNOWN_TAG)
+    }
+}

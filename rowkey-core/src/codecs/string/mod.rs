@@ -1,0 +1,11 @@
+//! Strings and bytes: reversed if asked, then escaped, padded or delimited so that their end can be found.
+
+mod escape;
+mod plan;
+mod read;
+mod reorder;
+mod seven_bit;
+mod write;
+
+pub(crate) use self::plan::StringPlan;
+pub(crate) use self::read::{Content, Found, read};

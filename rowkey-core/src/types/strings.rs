@@ -1,0 +1,93 @@
+//! Strings and bytes: owned, borrowed and inline.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+use arrayvec::ArrayString;
+
+use super::key_field::{KeyField, Sited, views};
+use crate::codecs::bound::{Edge, Pattern, Place};
+use crate::codecs::logical::Logical;
+use crate::codecs::string::{self, Content, Found, StringPlan};
+use crate::definition::{Holder, Kind};
+use crate::error::Cause;
+use crate::io::{Reader, Writer};
+
+/// Leads to the constant plan of an `F` at site `A`.
+pub(super) struct Framing<F, A>(PhantomData<(F, A)>);
+
+impl<F, A> Framing<F, A> {
+    pub const PLAN: Self = Self(PhantomData);
+}
+
+impl<F: KeyField, A: Sited> Deref for Framing<F, A> {
+    type Target = StringPlan;
+
+    #[inline(always)]
+    fn deref(&self) -> &StringPlan {
+        &const { StringPlan::new(&F::KIND, &A::SITE) }
+    }
+}
+
+/// `$hold` makes the type from a [`Found`].
+macro_rules! string {
+    ([$($generics:tt)*] $type:ty => $value:ty, $content:ty, $holder:expr, $hold:expr) => {
+        impl<$($generics)*> KeyField for $type {
+            const KIND: Kind = Kind::String { utf8: <$content as Content>::UTF8, holder: $holder };
+            type Value<'v> = $value;
+            type Arg<'q> = &'q $content;
+            type View<'r> = &'r $content;
+
+            views!(|value| value);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn encode<A: Sited>(view: Self::View<'_>, out: &mut Writer<'_>) -> Result<(), Cause> {
+                Framing::<Self, A>::PLAN.encode(view.as_ref(), out)
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode<'k, A: Sited>(input: &mut Reader<'k>) -> Result<Self::Value<'k>, Cause> {
+                string::read::<$content, _>(Framing::<Self, A>::PLAN, input, $hold)
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn locate<A: Sited>(view: Self::View<'_>, _: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
+                Framing::<Self, A>::PLAN.locate(view.as_ref(), out)
+            }
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn locate_pattern<A: Sited>(pattern: Pattern<'_>, edge: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
+                Framing::<Self, A>::PLAN.locate_pattern(pattern, edge, out)
+            }
+            #[inline]
+            fn logical(view: Self::View<'_>) -> Logical<'_> {
+                Logical::Bytes(view.as_ref())
+            }
+            #[inline]
+            fn least_len<A: Sited>(view: Self::View<'_>) -> usize {
+                Framing::<Self, A>::PLAN.least_len(view.len())
+            }
+            #[inline]
+            fn lend<A: Sited, R>(input: &mut Reader<'_>, user: impl FnOnce(Self::View<'_>) -> R) -> Result<R, Cause> {
+                string::read::<$content, _>(Framing::<Self, A>::PLAN, input, |found| Ok(user(found.get())))
+            }
+        }
+    };
+}
+
+macro_rules! holders {
+    ($content:ty, $owned:ty) => {
+        string!([] &$content => &'v $content, $content, Holder::Borrowed, |found| match found {
+            Found::InKey(content) => Ok(content),
+            Found::Restored(_) => Err(Cause::NEEDS_ESCAPE),
+        });
+        string!([] Cow<'_, $content> => Cow<'v, $content>, $content, Holder::Owned, |found| Ok(found.into_cow()));
+        string!([] $owned => $owned, $content, Holder::Owned, |found| Ok(found.get().to_owned()));
+    };
+}
+
+holders!(str, String);
+holders!([u8], Vec<u8>);
+string!([const N: usize] ArrayString<N> => ArrayString<N>, str, Holder::Inline(N), |found| {
+    ArrayString::from(found.get()).map_err(|_| Cause::OVER_CAPACITY)
+});

@@ -1,0 +1,203 @@
+//! Reads one attribute at a time. After a mistake, it steps to the next.
+
+use proc_macro2::{Span, TokenTree};
+use syn::meta::ParseNestedMeta;
+use syn::parse::Parse;
+use syn::spanned::Spanned as _;
+use syn::{Attribute, Error, Ident, Lit, Result, Token};
+
+use super::vocabulary::{Vocabulary, quoted};
+use crate::errors::Errors;
+
+/// The tokens of the attributes that were read, by the names that core's rules blame: `width`, and `width =` for its value.
+#[derive(Default)]
+pub struct Given(Vec<(String, Span)>);
+
+impl Given {
+    pub fn span(&self, name: &str) -> Option<Span> {
+        self.0
+            .iter()
+            .find(|given| given.0 == name)
+            .map(|given| given.1)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.span(name).is_some()
+    }
+
+    pub fn add(&mut self, name: &str, span: Option<Span>) {
+        self.0.extend(span.map(|span| (name.into(), span)));
+    }
+}
+
+/// Where several attributes exclude each other: their common name, and what to say of a second one.
+fn group(name: &str, of_struct: bool) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "text" | "java_bytes" | "ordered_bytes" | "phoenix" if of_struct => (
+            "format",
+            "a key has one format; remove this one or the other",
+        ),
+        "decimal" | "hex" | "binary" | "java_bytes" => (
+            "rendering",
+            "a field has one rendering; remove this one or the other",
+        ),
+        _ if name.starts_with("reverse") => (
+            "reverse",
+            "a field takes only one of the `reverse` attributes; remove this one or the other",
+        ),
+        _ => return None,
+    })
+}
+
+/// One known attribute, with its value still to be read.
+pub struct Item<'a> {
+    pub meta: &'a ParseNestedMeta<'a>,
+    pub name: &'a str,
+    example: &'static str,
+    pub given: &'a mut Given,
+    pub errors: &'a mut Errors,
+}
+
+impl Vocabulary {
+    pub fn read(
+        &self,
+        attrs: &[Attribute],
+        errors: &mut Errors,
+        mut read: impl FnMut(&mut Item) -> Result<()>,
+    ) -> Given {
+        let mut given = Given::default();
+        for attr in attrs.iter().filter(|attr| attr.path().is_ident("rowkey")) {
+            if let Err(error) =
+                attr.parse_nested_meta(|meta| self.visit(&meta, &mut given, errors, &mut read))
+            {
+                errors.at(
+                    error.span(),
+                    format!(
+                        "expected a list of attributes, such as `#[rowkey({})]`",
+                        self.examples[0]
+                    ),
+                );
+            }
+        }
+        given
+    }
+
+    fn visit(
+        &self,
+        meta: &ParseNestedMeta,
+        given: &mut Given,
+        errors: &mut Errors,
+        read: &mut dyn FnMut(&mut Item) -> Result<()>,
+    ) -> Result<()> {
+        let segments = meta
+            .path
+            .segments
+            .iter()
+            .map(|segment| segment.ident.to_string());
+        let name = &Vec::from_iter(segments).join("::");
+        let is_at_end = || meta.input.is_empty() || meta.input.peek(Token![,]);
+        let twice = format!("`{name}` is given twice; remove one");
+        let (group, clash) = group(name, self.example("text").is_some()).unwrap_or((name, &twice));
+        let outcome = match self.example(name) {
+            None => Err(meta.error(self.unknown(name))),
+            Some(_) if given.has(group) => Err(Error::new(meta.path.span(), clash)),
+            Some(example) => {
+                let mut item = Item {
+                    meta,
+                    name,
+                    example,
+                    given,
+                    errors,
+                };
+                read(&mut item).and_then(|()| {
+                    item.given.add(group, Some(item.span()));
+                    match is_at_end() {
+                        true => Ok(()),
+                        false if meta.input.peek(Ident) => {
+                            Err(meta.input.error("put a comma between two attributes"))
+                        }
+                        false => Err(item.misspelt(meta.input.span())),
+                    }
+                })
+            }
+        };
+        if let Err(error) = outcome {
+            errors.push(error);
+            while !is_at_end() {
+                meta.input.parse::<TokenTree>()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Item<'_> {
+    pub fn span(&self) -> Span {
+        self.meta.path.span()
+    }
+
+    pub fn misspelt(&self, span: Span) -> Error {
+        Error::new(span, format!("write this attribute as `{}`", self.example))
+    }
+
+    pub fn value<T: Parse>(&mut self) -> Result<T> {
+        let input = self.meta.value().map_err(|_| self.misspelt(self.span()))?;
+        let span = if input.is_empty() {
+            self.span()
+        } else {
+            input.span()
+        };
+        self.given.add(&format!("{} =", self.name), Some(span));
+        input.parse().map_err(|_| self.misspelt(span))
+    }
+
+    /// A number that `T` cannot hold becomes `beyond`, for the rules to refuse with their own limits.
+    pub fn number<T: std::str::FromStr>(&mut self, beyond: Option<T>) -> Result<T> {
+        match self.value()? {
+            Lit::Int(number) => (number.base10_digits().parse().ok().or(beyond)).ok_or_else(|| {
+                let most = u64::MAX >> (64 - 8 * size_of::<T>());
+                Error::new(
+                    number.span(),
+                    format!("`{}` must be a number from 0 to {most}", self.name),
+                )
+            }),
+            other => Err(self.misspelt(other.span())),
+        }
+    }
+
+    pub fn bytes(&mut self) -> Result<&'static [u8]> {
+        match self.value()? {
+            Lit::Str(text) => Ok(crate::keep(text.value().into_bytes())),
+            Lit::ByteStr(bytes) => Ok(crate::keep(bytes.value())),
+            other => Err(self.misspelt(other.span())),
+        }
+    }
+
+    /// The one of `all` whose `word` is written bare.
+    pub fn word<T: Copy>(&mut self, all: &[T], word: fn(T) -> &'static str) -> Result<T> {
+        let (written, words): (Ident, Vec<_>) =
+            (self.value()?, all.iter().copied().map(word).collect());
+        let known = all.iter().copied().find(|known| written == word(*known));
+        known.ok_or_else(|| {
+            Error::new(
+                written.span(),
+                format!("`{}` must be {}", self.name, quoted(&words, "or")),
+            )
+        })
+    }
+
+    pub fn has_list(&self) -> bool {
+        self.meta.input.peek(syn::token::Paren)
+    }
+
+    pub fn list(
+        &mut self,
+        vocabulary: &Vocabulary,
+        mut read: impl FnMut(&mut Item) -> Result<()>,
+    ) -> Result<()> {
+        let parsed = self
+            .meta
+            .parse_nested_meta(|meta| vocabulary.visit(&meta, self.given, self.errors, &mut read));
+        parsed.map_err(|_| self.misspelt(self.span()))
+    }
+}

@@ -1,0 +1,125 @@
+//! A field of a key or of a `KeyField` type.
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use rowkey_core::__rules::Mistake;
+use rowkey_core::layout::{self, Kind};
+use syn::ext::IdentExt;
+use syn::{Fields, Member};
+
+use crate::attr::FieldAttrs;
+use crate::errors::Errors;
+use crate::keep;
+use crate::tokens;
+
+pub struct ParsedField<'a> {
+    pub syntax: &'a syn::Field,
+    pub member: Member,
+    /// The type as it is written, without spaces.
+    pub spelling: String,
+    pub attrs: FieldAttrs,
+    /// Its variant's number, and its own as declared.
+    pub declared_at: (usize, usize),
+    /// Whether no mistake has been found in it. A mistaken field is spared the checks on its type.
+    pub is_sound: bool,
+}
+
+impl<'a> ParsedField<'a> {
+    pub(crate) fn all(fields: &'a Fields, variant: usize, errors: &mut Errors) -> Vec<Self> {
+        let field = |(index, (syntax, member)): (usize, (&'a syn::Field, Member))| {
+            let (attrs, is_sound) = errors.watch(|errors| FieldAttrs::parse(&syntax.attrs, errors));
+            Self {
+                syntax,
+                member,
+                spelling: syntax.ty.to_token_stream().to_string().replace(' ', ""),
+                attrs,
+                declared_at: (variant, index),
+                is_sound,
+            }
+        };
+        fields
+            .iter()
+            .zip(fields.members())
+            .enumerate()
+            .map(field)
+            .collect()
+    }
+
+    pub fn name(&self) -> String {
+        member_name(&self.member)
+    }
+
+    pub(crate) fn with_kind(&self, kind: Kind) -> layout::Field {
+        layout::Field {
+            name: keep(self.name()),
+            kind,
+            options: self.attrs.options,
+        }
+    }
+
+    /// The name, or else the type's first token.
+    pub(crate) fn span(&self) -> Span {
+        (self.syntax.ident.as_ref())
+            .map_or_else(|| tokens::ends(&self.syntax.ty).0, syn::Ident::span)
+    }
+
+    /// Reports a mistake that the rules found, unless the attribute that it misses may be one that could not be read.
+    pub(crate) fn report(&self, mistake: &Mistake, all_was_read: bool, errors: &mut Errors) {
+        match (mistake.attribute, self.attrs.given.span(mistake.attribute)) {
+            ("pad" | "utc_offset", _) if !all_was_read => {}
+            (_, Some(span)) => errors.at(span, &mistake.message),
+            (_, None) => errors.on(&self.syntax.ty, &mistake.message),
+        }
+    }
+
+    /// The mistakes in a type that its spelling shows.
+    pub(crate) fn check_type(&self, errors: &mut Errors) {
+        let content = self
+            .spelling
+            .trim_start_matches("Option<")
+            .trim_start_matches("rowkey::")
+            .trim_end_matches('>');
+        let is_bucket = content
+            .strip_prefix("Bucket<")
+            .is_some_and(|count| count.parse::<u32>().is_ok());
+        match content {
+            _ if self.attrs.with.is_some() || self.attrs.given.has("bucket") => {}
+            "usize" | "isize" => errors.on(&self.syntax.ty, format!("the width of `{content}` differs between machines; use `{}64`", &content[..1])),
+            _ if is_bucket => errors.on(&self.syntax.ty, "a `Bucket` is a key's salt; make it the first field, and mark it `#[rowkey(bucket)]`"),
+            _ => {}
+        }
+        for lifetime in tokens::lifetimes(&self.syntax.ty) {
+            if self.attrs.with.is_some() {
+                errors.at(
+                    lifetime.span(),
+                    "a field with a codec of its own cannot borrow; use an owned type",
+                );
+            } else if lifetime == "static" {
+                errors.at(lifetime.span(), "a decoded field borrows from the key's bytes, which are not `'static`; give the struct a lifetime, or use an owned type");
+            }
+        }
+    }
+}
+
+pub(crate) fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// Stands for every type while only the rules that need none are asked.
+pub(crate) const UNKNOWN: Kind = Kind::of::<u8>();
+
+pub(crate) fn is_concrete(input: &syn::DeriveInput, errors: &mut Errors) -> bool {
+    let parameters = input
+        .generics
+        .params
+        .iter()
+        .filter(|parameter| !matches!(parameter, syn::GenericParam::Lifetime(_)));
+    let message = "a key's bytes must be known, so only lifetimes can be parameters; write a concrete type or number in its place";
+    parameters
+        .map(|parameter| errors.on(parameter, message))
+        .count()
+        == 0
+}

@@ -1,0 +1,360 @@
+//! Every attribute with every family of types, in every format and nesting: the rules refuse it, or it keeps the laws.
+//!
+//! Each nesting is tried in one seeded setting: a place in the key, a salt, and an attribute on the enclosing field.
+//! `ROWKEY_SETTINGS=36` tries them all.
+
+use std::net::Ipv4Addr;
+use std::num::NonZero;
+use std::ops::Bound::Unbounded;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use chrono::{DateTime, NaiveDate, Utc};
+use rowkey::ArrayString;
+use rowkey::codec::Form;
+use rowkey::dynamic::Condition;
+use rowkey::layout::{self, Definition, FieldOptions, Kind, SaltInput, Variant, keep};
+
+use crate::dynamic::Dynamic;
+use crate::harness::check_seed;
+use crate::harness::dice::Dice;
+use crate::harness::schema::{Attrs, Field, Model, Type, attrs};
+use crate::harness::subject::field;
+use crate::harness::value::Value;
+
+/// A field as the model has it, and as rowkey does.
+#[derive(Clone)]
+struct Both(Field, layout::Field);
+
+/// Attributes as the model has them, and as rowkey's parser does.
+type Written<T> = (Attrs, T);
+
+macro_rules! written {
+    ($parse:ident: $(($($attr:tt)*))*) => {
+        [$((attrs!($($attr)*), $parse(stringify!($($attr)*)))),*]
+    };
+}
+
+/// Takes them as the attributes of a key's last field, where all that are sound by themselves are taken.
+fn options(text: &str) -> FieldOptions {
+    let source = syn::parse_str(&format!("struct Part(u8, #[rowkey({text})] u8);")).unwrap();
+    match rowkey_syntax::kind(&source, &mut |_| Some(Kind::of::<u8>())).unwrap() {
+        Kind::Struct(parts) => parts[1].options,
+        _ => unreachable!(),
+    }
+}
+
+fn definition(text: &str) -> Definition {
+    let source = syn::parse_str(&format!("#[rowkey({text})] struct Key(i32);")).unwrap();
+    *rowkey_syntax::layout(&source, &mut |_| Some(Kind::of::<i32>()))
+        .unwrap()
+        .definition()
+}
+
+fn joined(a: Attrs, b: Attrs) -> Attrs {
+    Attrs(Vec::leak([a.0, b.0].concat()))
+}
+
+fn attributes() -> Vec<Written<FieldOptions>> {
+    written!(options:
+        () (desc) (reverse) (reverse, desc) (reverse_bits) (reverse_domain) (reverse_domain, width = 6, pad = 0)
+        (reverse_timestamp) (reverse_timestamp(base = 10000), width = 4) (unit = seconds, reverse_timestamp)
+        (width = 3) (width = 5, pad = b' ') (width = 4, pad = 0, desc) (raw) (raw, reverse) (unpadded) (hex, unpadded)
+        (decimal) (hex) (binary) (binary, desc) (java_bytes) (unit = millis) (unit = seconds, floor = hour, utc_offset = "+05:30")
+        (date = "%Y-%m-%d") (unit = millis, date = "%Y%m%d%H%M%S%3f", desc)
+    )
+    .into()
+}
+
+macro_rules! both {
+    ($name:ident: $type:ty) => {
+        Both(field!($name(): $type []), layout::Field { name: stringify!($name), kind: Kind::of::<$type>(), options: FieldOptions::PLAIN })
+    };
+}
+
+fn families() -> Vec<Both> {
+    let codec = |Both(model, field), attrs, form: Form| {
+        Both(
+            Field { attrs, ..model },
+            layout::Field {
+                kind: Kind::Custom(form.keeps_order()),
+                ..field
+            },
+        )
+    };
+    vec![
+        both!(a: u32),
+        both!(a: i64),
+        both!(a: u128),
+        both!(a: NonZero<i16>),
+        both!(a: bool),
+        both!(a: char),
+        both!(a: Ipv4Addr),
+        both!(a: f32),
+        both!(a: [u8; 3]),
+        both!(a: uuid::Uuid),
+        both!(a: String),
+        both!(a: &str),
+        both!(a: ArrayString<6>),
+        both!(a: Vec<u8>),
+        both!(a: &[u8]),
+        both!(a: SystemTime),
+        both!(a: DateTime<Utc>),
+        both!(a: NaiveDate),
+        both!(a: Duration),
+        codec(
+            both!(a: [u8; 2]),
+            attrs!(with = Fixed),
+            Form::fixed("fixed", 2),
+        ),
+        codec(
+            both!(a: Vec<u8>),
+            attrs!(with = Verbatim),
+            Form::variable("verbatim"),
+        ),
+    ]
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Nesting {
+    /// One with attributes of its own. Any other has the kind that it holds.
+    Newtype,
+    FirstPart,
+    LastPart,
+    Variant,
+    Option,
+}
+
+impl Both {
+    fn with(mut self, (attrs, options): Written<FieldOptions>) -> Self {
+        (self.0.attrs, self.1.options) = (joined(self.0.attrs, attrs), options);
+        self
+    }
+
+    fn within(self, nesting: Nesting) -> Self {
+        let (Self(model, field), takes) = (self.clone(), self.0.takes.clone());
+        let parts = match nesting {
+            Nesting::Option => {
+                let takes = move |value: &Value| {
+                    matches!(value, Value::Null | Value::SomeNull) || takes(value)
+                };
+                let model = Field {
+                    kind: Type::Option(Box::new(model.kind)),
+                    takes: Arc::new(takes),
+                    ..model
+                };
+                return Self(
+                    model,
+                    layout::Field {
+                        kind: Kind::Option(keep(field.kind)),
+                        ..field
+                    },
+                );
+            }
+            Nesting::Newtype | Nesting::Variant => vec![self],
+            // A float beside it shows how zeros and NaNs compare among parts.
+            Nesting::FirstPart if matches!(field.kind, Kind::Float { .. }) => {
+                vec![self, both!(b: f64)]
+            }
+            Nesting::FirstPart => vec![self, both!(b: i8)],
+            Nesting::LastPart => vec![both!(b: i8), self],
+        };
+        let (models, fields): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|part| (part.0, part.1)).unzip();
+        let (fields, checked) = (keep(fields).as_slice(), models.clone());
+        let (model_kind, kind) = match nesting {
+            Nesting::Variant => {
+                let variant = |ident, tag, fields| Variant {
+                    ident,
+                    tag: Some(tag),
+                    name: None,
+                    fields,
+                };
+                let variants = keep(vec![
+                    variant("Holds", 7, fields),
+                    variant("Empty", 0xFF, &[]),
+                ]);
+                (
+                    Type::Enum(vec![(7, "", models), (0xFF, "", vec![])]),
+                    Kind::Enum(variants),
+                )
+            }
+            _ => (Type::Struct(models), Kind::Struct(fields)),
+        };
+        let takes = move |value: &Value| matches!(value, Value::Parts(_, values) if checked.iter().zip(values).all(|(part, value)| (part.takes)(value)));
+        Self(
+            Field {
+                attrs: attrs!(),
+                kind: model_kind,
+                takes: Arc::new(takes),
+                ..model
+            },
+            layout::Field {
+                name: "a",
+                kind,
+                options: FieldOptions::PLAIN,
+            },
+        )
+    }
+}
+
+fn nestings() -> Vec<Vec<Nesting>> {
+    use Nesting::*;
+    let all = [Newtype, FirstPart, LastPart, Variant, Option];
+    let two_deep = all
+        .iter()
+        .flat_map(|inner| all.map(|outer| vec![*inner, outer]));
+    [vec![]]
+        .into_iter()
+        .chain(all.map(|only| vec![only]))
+        .chain(two_deep)
+        .collect()
+}
+
+/// The model checks whatever scans the layout says that it can answer.
+fn methods(key: &Dynamic, index: usize) -> &'static [&'static str] {
+    let ask = |last: Option<Condition<'static>>| {
+        let pins = (0..index).map(|_| Condition::AnyOf(Vec::new()));
+        key.key.scan(&Vec::from_iter(pins.chain(last))).is_ok()
+    };
+    let answers = [
+        ("pin", !ask(None)),
+        ("range", ask(Some(Condition::In(Unbounded, Unbounded)))),
+        ("starts", ask(Some(Condition::StartsWith(b"")))),
+        // The model spells a number by its `width`.
+        (
+            "ends",
+            ask(Some(Condition::EndsWith(b"")))
+                && matches!(key.model.fields[index].kind.content(), Type::String { .. }),
+        ),
+        ("under", ask(Some(Condition::Under("")))),
+    ];
+    keep(Vec::from_iter(
+        answers
+            .into_iter()
+            .filter(|answer| answer.1)
+            .map(|answer| answer.0),
+    ))
+    .as_slice()
+}
+
+/// Returns whether the rules took it.
+fn check(
+    format: Written<Definition>,
+    mut field: Both,
+    setting: usize,
+    outer: &[Written<FieldOptions>],
+    seed: u64,
+) -> bool {
+    let (place, salt, outer) = (setting % 3, setting / 3 % 3, outer[setting / 9]);
+    let (mut attrs, mut definition) = format;
+    if field.1.options == FieldOptions::PLAIN {
+        field = field.with(outer);
+    }
+    // The salt of `Some(None)` leaves out a last byte that the model takes for a tag.
+    if salt > 0 && !matches!(field.1.kind, Kind::Option(Kind::Option(_))) {
+        let is_by = salt == 2 && definition.format != layout::Format::Phoenix;
+        attrs = joined(
+            attrs,
+            if is_by {
+                attrs!(salt(buckets = 3, by(a)))
+            } else {
+                attrs!(salt(buckets = 3))
+            },
+        );
+        definition.salt = Some(layout::Salt {
+            hash: definition.format.default_hash(),
+            buckets: Some(3),
+            width: None,
+        });
+        field.1.options.salt = if is_by {
+            SaltInput::Value
+        } else {
+            SaltInput::No
+        };
+    }
+    let fields = match place {
+        0 => vec![both!(z: i16), field],
+        1 => vec![field, both!(z: i16)],
+        _ => vec![field, both!(z: String)],
+    };
+    let (fields, own): (_, Vec<_>) = fields.into_iter().map(|field| (field.0, field.1)).unzip();
+    let Ok(layout) = (Definition {
+        fields: keep(own).as_slice(),
+        ..definition
+    })
+    .build() else {
+        return false;
+    };
+    let mut key = Dynamic::new(
+        Model {
+            attrs,
+            stored_bucket: None,
+            fields,
+        },
+        layout,
+    );
+    for index in 0..2 {
+        key.model.fields[index].methods = methods(&key, index);
+    }
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        check_seed(&key.subject(), seed, 4, 8)
+    }));
+    assert!(
+        outcome.is_ok(),
+        "the rules took a layout that breaks a law:\n{layout}"
+    );
+    true
+}
+
+fn cross(format: Written<Definition>, least_taken: usize) {
+    let settings = std::env::var("ROWKEY_SETTINGS").map_or(1, |count| count.parse().unwrap());
+    let outer = written!(options: () (desc) (binary) (binary, desc));
+    let (attributes, nestings, mut dice) =
+        (attributes(), nestings(), Dice::seeded(least_taken as u64));
+    let (mut tried, mut taken) = (0, 0);
+    for family in families() {
+        // The model counts nanoseconds in an `i128`.
+        let is_wide = family.1.kind == Kind::of::<u128>();
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| !(is_wide && attribute.0.has("unit")))
+        {
+            for nesting in &nestings {
+                let field = nesting
+                    .iter()
+                    .fold(family.clone().with(*attribute), |field, nesting| {
+                        field.within(*nesting)
+                    });
+                let first = dice.below(36);
+                for setting in first..first + settings {
+                    tried += 1;
+                    taken += usize::from(check(format, field.clone(), setting % 36, &outer, tried));
+                }
+            }
+        }
+    }
+    println!("{taken} of {tried} layouts were taken");
+    assert!(
+        taken >= least_taken * settings,
+        "the rules took only {taken} of {tried} layouts"
+    );
+}
+
+macro_rules! formats {
+    ($($test:ident ($($attr:tt)*): $least_taken:literal)*) => {$(
+        #[test]
+        fn $test() {
+            cross(written!(definition: ($($attr)*))[0], $least_taken);
+        }
+    )*};
+}
+
+formats! {
+    binary (): 3_000
+    text (text, separator = "_"): 1_000
+    text_without_separator (text, separator = ""): 1_001
+    java_bytes (java_bytes): 1_002
+    ordered_bytes (ordered_bytes): 500
+    phoenix (phoenix): 10
+}
