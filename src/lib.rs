@@ -18,6 +18,7 @@ pub mod guide {
             #[doc = "[designing]: crate::guide::designing_keys"]
             #[doc = "[format]: crate::guide::format"]
             #[doc = "[recipes]: crate::guide::recipes"]
+            #[doc = "[run-time]: crate::guide::run_time"]
             #[doc = "[scans]: crate::guide::scans"]
             #[doc = ""]
             #[doc = include_str!($file)]
@@ -30,6 +31,7 @@ pub mod guide {
     page!(designing_keys, "../docs/designing-keys.md");
     page!(format, "../docs/format.md");
     page!(recipes, "../docs/recipes.md");
+    page!(run_time, "../docs/run-time.md");
     page!(scans, "../docs/scans.md");
 }
 

@@ -3,7 +3,7 @@
 use core::any::Any;
 use core::hash::Hash;
 
-/// `value`, for the rest of the program, as the lists and names in a [`Definition`](crate::layout::Definition) must be.
+/// `value`, for the rest of the program, as the lists and names in a [`KeyDefinition`](crate::layout::KeyDefinition) must be.
 ///
 /// An equal value that was kept before is returned in its place, so memory grows only with distinct values.
 #[cfg(feature = "std")]

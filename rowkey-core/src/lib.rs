@@ -58,7 +58,7 @@ pub mod codec {
 /// A key type's layout, and the plain data that it is worked out from.
 pub mod layout {
     pub use crate::definition::{
-        Definition, Field, FieldOptions, Format, Hash, Holder, Kind, Meaning, Period, Reduce,
+        Field, FieldOptions, Format, Hash, Holder, KeyDefinition, Kind, Meaning, Period, Reduce,
         Rendering, Reverse, Salt, SaltInput, TimeKind, Unit, Variant,
     };
     pub use crate::dynamic::Explanation;

@@ -12,7 +12,7 @@ use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde::ser::{self, Serialize, Serializer};
 
 use crate::buf::{KeyBuf, Storage};
-use crate::definition::Definition;
+use crate::definition::KeyDefinition;
 use crate::derived::RowKey;
 use crate::plan::{Layout, Splits};
 use crate::printable::Printable;
@@ -134,7 +134,7 @@ struct Described {
     buckets: Option<u32>,
     before_fields: KeyBuf,
     fields: Vec<DescribedField>,
-    definition: Definition,
+    definition: KeyDefinition,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]

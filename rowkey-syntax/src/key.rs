@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use rowkey_core::__private::Attribute;
 use rowkey_core::__rules::{Mistake, key_mistakes};
-use rowkey_core::layout::{Definition, Hash, Salt};
+use rowkey_core::layout::{Hash, KeyDefinition, Salt};
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields};
 
@@ -20,7 +20,7 @@ pub struct Key<'a> {
     /// The other key fields.
     pub fields: Vec<ParsedField<'a>>,
     /// All but what only the compiler knows: the fields' kinds, and a `Bucket`'s count.
-    pub definition: Definition,
+    pub definition: KeyDefinition,
     /// Whether no mistake has been found that could make a sound field look wrong.
     pub is_sound: bool,
     pub salt_is_sound: bool,
@@ -93,7 +93,7 @@ impl<'a> Key<'a> {
             attrs,
             bucket,
             fields,
-            definition: Definition {
+            definition: KeyDefinition {
                 name,
                 ..attrs.definition
             },

@@ -3,7 +3,7 @@
 use std::ops::Bound::{Included, Unbounded};
 
 use rowkey::dynamic::{Condition, DynamicKey, Value};
-use rowkey::layout::{Definition, Field, FieldOptions, Hash, Kind, Meaning, Salt, keep};
+use rowkey::layout::{Field, FieldOptions, Hash, KeyDefinition, Kind, Meaning, Salt, keep};
 use rowkey::{Bucket, Cause, KeyField, Layout, RowKey};
 use serde_json::json;
 
@@ -15,7 +15,7 @@ fn refusal(kind: Kind, options: FieldOptions) -> String {
         kind,
         options,
     }]);
-    Definition::new("Key", fields)
+    KeyDefinition::new("Key", fields)
         .build()
         .unwrap_err()
         .to_string()
@@ -57,7 +57,7 @@ fn a_definition_gets_the_compilers_words() {
     let deep = (0..100).fold(Kind::of::<u8>(), |kind, _| Kind::Option(keep(kind)));
     assert!(refusal(deep, desc).contains("at most 64 deep"));
     assert!(
-        Definition::default()
+        KeyDefinition::default()
             .build()
             .unwrap_err()
             .to_string()
@@ -153,7 +153,7 @@ fn no_definition_leads_to_a_panic() {
         for extreme in extremes.as_array().unwrap() {
             let mut edited = whole.clone();
             *edited.pointer_mut(&path).unwrap() = extreme.clone();
-            let Some(layout) = serde_json::from_value::<Definition>(edited)
+            let Some(layout) = serde_json::from_value::<KeyDefinition>(edited)
                 .ok()
                 .and_then(|definition| definition.build().ok())
             else {
@@ -256,9 +256,9 @@ fn without_its_custom_hash_a_layout_still_reads() {
         options: FieldOptions::PLAIN,
     }]);
     let key = DynamicKey::new(
-        Definition {
+        KeyDefinition {
             salt,
-            ..Definition::new("Key", fields)
+            ..KeyDefinition::new("Key", fields)
         }
         .build()
         .unwrap(),

@@ -12,6 +12,7 @@ mod products;
 mod scans;
 mod serde;
 mod splits;
+mod upgrade;
 
 #[derive(rowkey::RowKey, Debug, PartialEq)]
 #[rowkey(prefix = "c", salt(buckets = 16, hash = modulo, by(caller)))]

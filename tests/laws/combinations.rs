@@ -13,7 +13,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use rowkey::ArrayString;
 use rowkey::codec::Form;
 use rowkey::dynamic::Condition;
-use rowkey::layout::{self, Definition, FieldOptions, Kind, SaltInput, Variant, keep};
+use rowkey::layout::{self, FieldOptions, KeyDefinition, Kind, SaltInput, Variant, keep};
 
 use crate::dynamic::Dynamic;
 use crate::harness::check_seed;
@@ -44,7 +44,7 @@ fn options(text: &str) -> FieldOptions {
     }
 }
 
-fn definition(text: &str) -> Definition {
+fn definition(text: &str) -> KeyDefinition {
     let source = syn::parse_str(&format!("#[rowkey({text})] struct Key(i32);")).unwrap();
     *rowkey_syntax::layout(&source, &mut |_| Some(Kind::of::<i32>()))
         .unwrap()
@@ -240,7 +240,7 @@ fn methods(key: &Dynamic, index: usize) -> &'static [&'static str] {
 
 /// Returns whether the rules took it.
 fn check(
-    format: Written<Definition>,
+    format: Written<KeyDefinition>,
     mut field: Both,
     setting: usize,
     outer: &[Written<FieldOptions>],
@@ -279,7 +279,7 @@ fn check(
         _ => vec![field, both!(z: String)],
     };
     let (fields, own): (_, Vec<_>) = fields.into_iter().map(|field| (field.0, field.1)).unzip();
-    let Ok(layout) = (Definition {
+    let Ok(layout) = (KeyDefinition {
         fields: keep(own).as_slice(),
         ..definition
     })
@@ -307,7 +307,7 @@ fn check(
     true
 }
 
-fn cross(format: Written<Definition>, least_taken: usize) {
+fn cross(format: Written<KeyDefinition>, least_taken: usize) {
     let settings = std::env::var("ROWKEY_SETTINGS").map_or(1, |count| count.parse().unwrap());
     let outer = written!(options: () (desc) (binary) (binary, desc));
     let (attributes, nestings, mut dice) =

@@ -24,7 +24,7 @@ fn serde_and_the_parser_give_the_derives_definition() {
         .unwrap();
         for layout in [through_serde(subject.layout), parsed] {
             assert_eq!(
-                &rowkey::layout::Definition {
+                &rowkey::layout::KeyDefinition {
                     name: derived.name,
                     ..*layout.definition()
                 },

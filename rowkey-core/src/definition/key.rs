@@ -6,7 +6,7 @@ use super::options::{Format, Literal, SaltInput, Text};
 data! {
     /// A key's attributes and fields. Start from [`Self::new`].
     #[cfg_attr(feature = "serde", serde(default))]
-    pub struct Definition {
+    pub struct KeyDefinition {
         /// The name of the key's struct.
         #[cfg_attr(feature = "serde", serde(with = "super::wire"))]
         pub name: Text,
@@ -67,7 +67,7 @@ words! {
     Reduce { Abs = "abs", Mask = "mask", FloorMod = "floor_mod" }
 }
 
-impl Definition {
+impl KeyDefinition {
     /// A binary key of these fields, with no other attributes.
     #[must_use]
     pub const fn new(name: &'static str, fields: &'static [Field]) -> Self {
@@ -106,7 +106,7 @@ impl Definition {
     }
 }
 
-impl Default for Definition {
+impl Default for KeyDefinition {
     fn default() -> Self {
         Self::new("", &[])
     }

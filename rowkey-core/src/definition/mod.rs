@@ -13,6 +13,6 @@ mod wire;
 
 pub use form::Form;
 pub(crate) use form::Queries;
-pub use key::{Definition, Hash, Reduce, Salt};
+pub use key::{Hash, KeyDefinition, Reduce, Salt};
 pub use kind::{Field, Holder, Kind, Meaning, TimeKind, Variant};
 pub use options::{Attribute, FieldOptions, Format, Period, Rendering, Reverse, SaltInput, Unit};

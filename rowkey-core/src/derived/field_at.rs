@@ -8,6 +8,7 @@ use crate::decode::Decoder;
 use crate::error::{Cause, DecodeError};
 use crate::format::Site;
 use crate::io::Writer;
+use crate::mistake::refuse;
 use crate::plan::{FieldLayout, Layout};
 use crate::source::{FieldValue, Source};
 use crate::types::{KeyField, Sited};
@@ -23,6 +24,11 @@ pub(super) struct At<K, const I: usize>(PhantomData<K>);
 impl<K: HasLayout, const I: usize> At<K, I> {
     /// A copy, so that code which reads it does not refer to the whole layout.
     pub const FIELD: &'static FieldLayout = &{ K::PLANNED.fields()[I] };
+    /// The same, for a condition.
+    pub const SCANNED: &'static FieldLayout = {
+        refuse(Self::FIELD.scan_problem());
+        Self::FIELD
+    };
 }
 
 impl<K: HasLayout, const I: usize> Sited for At<K, I> {

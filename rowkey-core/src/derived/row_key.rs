@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::field_at::{At, HasLayout, typed};
 use crate::buf::{KeyBuf, Storage};
 use crate::decode::{self, Decoder};
-use crate::definition::Definition;
+use crate::definition::KeyDefinition;
 use crate::dynamic::Explanation;
 use crate::encode::{self, Encodable, Encoder};
 use crate::error::{Cause, DecodeError, EncodeError};
@@ -111,7 +111,7 @@ pub trait RowKey: Sized {
     type __Ended;
 
     #[doc(hidden)]
-    const __DEFINITION: &'static Definition;
+    const __DEFINITION: &'static KeyDefinition;
 
     #[doc(hidden)]
     fn __visit<V: FieldVisitor<Self>>(&self, visitor: &mut V) -> bool;

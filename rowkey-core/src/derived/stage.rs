@@ -38,7 +38,7 @@ impl<K: RowKey, P, const STATE: u8> Stage<K, P, STATE> {
             #[inline(always)]
             |arg| {
                 self.0
-                    .pin(At::<K, I>::FIELD, typed::<K, I, F>(F::view_arg(arg)))
+                    .pin(At::<K, I>::SCANNED, typed::<K, I, F>(F::view_arg(arg)))
             },
         );
         Stage(self.0, PhantomData)
@@ -48,7 +48,7 @@ impl<K: RowKey, P, const STATE: u8> Stage<K, P, STATE> {
         mut self,
         values: impl IntoIterator<Item: Argument<F::Arg<'q>>>,
     ) -> Stage<K, EndEachBranchWithInto<P>, NEXT> {
-        self.0.pin_any(At::<K, I>::FIELD, |any_of| {
+        self.0.pin_any(At::<K, I>::SCANNED, |any_of| {
             for value in values {
                 value.lend(|arg| any_of.add(typed::<K, I, F>(F::view_arg(arg))));
             }
@@ -63,7 +63,7 @@ impl<K: RowKey, P, const STATE: u8> Stage<K, P, STATE> {
     ) -> Scan<K> {
         let value = |arg| typed::<K, I, F>(F::view_arg(arg));
         self.0.range(
-            At::<K, I>::FIELD,
+            At::<K, I>::SCANNED,
             range.start_bound().map(value),
             range.end_bound().map(value),
         );
@@ -73,7 +73,7 @@ impl<K: RowKey, P, const STATE: u8> Stage<K, P, STATE> {
     #[inline(always)]
     pub fn __affix<const I: usize, F: KeyField>(mut self, affix: impl AsRef<[u8]>) -> Scan<K> {
         self.0.affix(
-            At::<K, I>::FIELD,
+            At::<K, I>::SCANNED,
             affix.as_ref(),
             F::locate_pattern::<At<K, I>>,
         );
@@ -82,7 +82,7 @@ impl<K: RowKey, P, const STATE: u8> Stage<K, P, STATE> {
 
     pub fn __under<const I: usize, F: KeyField>(mut self, domain: &str) -> Scan<K> {
         self.0.under(
-            At::<K, I>::FIELD,
+            At::<K, I>::SCANNED,
             domain.as_bytes(),
             F::locate_pattern::<At<K, I>>,
         );

@@ -7,24 +7,24 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::key::DynamicKey;
-use crate::definition::Definition;
+use crate::definition::KeyDefinition;
 use crate::error::Cause;
 use crate::keep::keep;
 use crate::mistake::{Mistake, Problem};
 use crate::plan::{Code, FieldLayout, Layout};
 use crate::rules::{key_mistakes, type_mistakes};
 
-/// Why a [`Definition`] is refused. It displays each mistake on a line, in the words of the compile error.
+/// Why a [`KeyDefinition`] is refused. It displays each mistake on a line, in the words of the compile error.
 #[derive(Clone, Debug)]
 pub struct LayoutError {
-    definition: Box<Definition>,
+    definition: Box<KeyDefinition>,
     #[doc(hidden)]
     pub mistakes: Vec<Mistake>,
 }
 
 impl fmt::Display for LayoutError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Definition { name, fields, .. } = *self.definition;
+        let KeyDefinition { name, fields, .. } = *self.definition;
         self.mistakes
             .iter()
             .enumerate()
@@ -55,7 +55,7 @@ const CODE: Code = Code {
 
 type Built = Result<&'static Layout, LayoutError>;
 
-impl Definition {
+impl KeyDefinition {
     /// Checks the definition as the derive would, and works out its layout.
     ///
     /// A layout lasts as long as the program, as a derived one does. An equal definition gives the same one.
@@ -65,7 +65,8 @@ impl Definition {
     /// If a struct with these attributes and types would not compile.
     #[inline]
     pub fn build(&self) -> Result<&'static Layout, LayoutError> {
-        static BUILT: LazyLock<Mutex<HashMap<Definition, Built>>> = LazyLock::new(Mutex::default);
+        static BUILT: LazyLock<Mutex<HashMap<KeyDefinition, Built>>> =
+            LazyLock::new(Mutex::default);
         // Each step may take for granted what those before it have checked.
         let kinds = self.fields.iter().enumerate().flat_map(|(index, field)| {
             let owned = move |mistake| Mistake {

@@ -79,6 +79,9 @@ impl DynamicKey {
                     reason,
                 })
             };
+            if let Some(problem) = field.scan_problem() {
+                return refuse(problem);
+            }
             let is_mistyped = |value: &Value<'_>| {
                 with_written(|out| plan.write(value, None, out), |_, _| Ok(()))
                     == Err(Cause::WRONG_TYPE)

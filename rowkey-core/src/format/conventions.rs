@@ -1,6 +1,6 @@
 //! The ways in which formats differ. A format picks from these, and the codecs carry them out.
 
-use crate::definition::{Definition, Hash};
+use crate::definition::{Hash, KeyDefinition};
 use crate::mistake::Mistakes;
 
 pub(crate) struct Conventions {
@@ -24,7 +24,7 @@ pub(crate) struct Conventions {
     pub headers: Option<Headers>,
     pub hash: Hash,
     /// The format's rules for a whole key that need no types.
-    pub key_rules: fn(&Definition, &mut Mistakes),
+    pub key_rules: fn(&KeyDefinition, &mut Mistakes),
 }
 
 /// The byte that goes ahead of each type.

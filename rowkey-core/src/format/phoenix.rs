@@ -2,7 +2,7 @@
 
 use super::conventions::{Conventions, Ending, Floats, Null, Signs};
 use super::site::Site;
-use crate::definition::{Attribute, Definition, Hash, Kind, Meaning, Reduce};
+use crate::definition::{Attribute, Hash, KeyDefinition, Kind, Meaning, Reduce};
 use crate::mistake::{Mistakes, Problem, first, report};
 
 pub const CONVENTIONS: Conventions = Conventions {
@@ -20,7 +20,7 @@ pub const CONVENTIONS: Conventions = Conventions {
     ..Conventions::DEFAULT
 };
 
-fn key_rules(key: &Definition, found: &mut Mistakes) {
+fn key_rules(key: &KeyDefinition, found: &mut Mistakes) {
     const LITERAL: &str = "a Phoenix key holds only its columns; remove this literal";
     const SALT: &str =
         "Phoenix's salt is its own hash of the whole key; write only `salt(buckets = N)`";

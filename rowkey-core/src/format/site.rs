@@ -1,6 +1,6 @@
 //! Where a field stands, which with its kind is all that its rules and its plan depend on.
 
-use crate::definition::{Definition, FieldOptions, Format, Rendering};
+use crate::definition::{FieldOptions, Format, KeyDefinition, Rendering};
 
 /// A field's attributes, joined with those of all that encloses it.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Site {
         }
     }
 
-    pub(crate) const fn of_field(key: &Definition, index: usize) -> Self {
+    pub(crate) const fn of_field(key: &KeyDefinition, index: usize) -> Self {
         let separator = match key.separator {
             Some(separator) => separator,
             None => b"",

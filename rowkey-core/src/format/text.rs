@@ -2,7 +2,7 @@
 
 use super::conventions::{Conventions, Ending};
 use super::site::Site;
-use crate::definition::{Attribute, Definition, Kind, Meaning, Variant};
+use crate::definition::{Attribute, KeyDefinition, Kind, Meaning, Variant};
 use crate::mistake::{Mistakes, Problem, first, report};
 
 pub const CONVENTIONS: Conventions = Conventions {
@@ -13,7 +13,7 @@ pub const CONVENTIONS: Conventions = Conventions {
     ..Conventions::DEFAULT
 };
 
-fn key_rules(key: &Definition, found: &mut Mistakes) {
+fn key_rules(key: &KeyDefinition, found: &mut Mistakes) {
     let mut joined = key.fields.iter().skip(usize::from(key.salt.is_none()));
     report!(found, None;
         "format", key.separator.is_none() && joined.any(|field| field.options.before.is_none()) =>

@@ -2,9 +2,10 @@
 
 use super::salt::SaltPlan;
 use crate::codecs::number::Clock;
-use crate::definition::{Definition, Form, Kind, SaltInput};
+use crate::definition::{Form, KeyDefinition, Kind, SaltInput};
 use crate::error::Name;
 use crate::format::Site;
+use crate::mistake::{Problem, first};
 
 /// One field of a [`Layout`](crate::Layout). A `Bucket` is not among them: it is the layout's salt.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ pub enum Direction {
 
 impl FieldLayout {
     #[doc(hidden)]
-    pub const fn all<const N: usize>(key: &'static Definition) -> [Self; N] {
+    pub const fn all<const N: usize>(key: &'static KeyDefinition) -> [Self; N] {
         let (mut fields, mut index) = ([Self::new(key, 0); N], 1);
         while index < N {
             fields[index] = Self::new(key, index);
@@ -45,7 +46,7 @@ impl FieldLayout {
     }
 
     /// All that does not depend on the other fields' types.
-    pub(crate) const fn new(key: &'static Definition, index: usize) -> Self {
+    pub(crate) const fn new(key: &'static KeyDefinition, index: usize) -> Self {
         let (field, site) = (&key.fields[index], Site::of_field(key, index));
         Self {
             name: &field.name,
@@ -59,7 +60,7 @@ impl FieldLayout {
         }
     }
 
-    pub(crate) const fn place(key: &Definition, fields: &mut [Self]) {
+    pub(crate) const fn place(key: &KeyDefinition, fields: &mut [Self]) {
         let salt = if let Some(salt) = SaltPlan::of(key) {
             salt.width
         } else {
@@ -142,6 +143,13 @@ impl FieldLayout {
             Some(self.behind.0)
         } else {
             None
+        }
+    }
+
+    /// A scan has a spelling for each choice of signs among a value's float zeros, and these must stay few.
+    pub(crate) const fn scan_problem(&self) -> Problem {
+        first! {
+            self.form.floats > 16 => "a condition takes a field of at most 16 floats; end the scan ahead of this field, and filter the rows",
         }
     }
 

@@ -4,7 +4,7 @@ use super::field::FieldLayout;
 use super::salt::SaltPlan;
 use crate::codecs::logical::Logical;
 use crate::codecs::number::{Clock, NumberPlan};
-use crate::definition::{Definition, Hash, Period, Salt, SaltInput};
+use crate::definition::{Hash, KeyDefinition, Period, Salt, SaltInput};
 use crate::error::Name;
 use crate::format::Null;
 
@@ -45,7 +45,7 @@ pub(crate) struct LastPeriod {
 }
 
 impl KeyPlan {
-    pub(super) const fn new(key: &'static Definition, fields: &[FieldLayout]) -> Self {
+    pub(super) const fn new(key: &'static KeyDefinition, fields: &[FieldLayout]) -> Self {
         let (first, last) = (&fields[0], &fields[fields.len() - 1]);
         let (min_len, longest) = last.added_to(last.ahead, key.suffix);
         let mut interleaves_at = 0;

@@ -4,14 +4,14 @@ use alloc::vec::Vec;
 
 use super::field::FieldLayout;
 use super::key::KeyPlan;
-use crate::definition::{Definition, Queries};
+use crate::definition::{KeyDefinition, Queries};
 use crate::error::{Cause, DecodeError};
 
 /// What a key type stores, and where. `Display` prints it as a table.
 ///
-/// It comes from the derive, from [`Definition::build`], or from serde, as a `&'static Layout`.
+/// It comes from the derive, from [`KeyDefinition::build`], or from serde, as a `&'static Layout`.
 pub struct Layout {
-    definition: &'static Definition,
+    definition: &'static KeyDefinition,
     fields: &'static [FieldLayout],
     pub(crate) key: KeyPlan,
     pub(crate) code: Code,
@@ -26,7 +26,7 @@ pub(crate) struct Code {
 
 impl Layout {
     pub(crate) const fn new(
-        definition: &'static Definition,
+        definition: &'static KeyDefinition,
         fields: &'static [FieldLayout],
         code: Code,
     ) -> Self {
@@ -40,7 +40,7 @@ impl Layout {
 
     /// The attributes and types that all else follows from.
     #[must_use]
-    pub const fn definition(&self) -> &'static Definition {
+    pub const fn definition(&self) -> &'static KeyDefinition {
         self.definition
     }
 

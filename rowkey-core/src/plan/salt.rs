@@ -1,6 +1,6 @@
 //! How many values a salt has, and how they are written.
 
-use crate::definition::{Definition, Hash};
+use crate::definition::{Hash, KeyDefinition};
 use crate::digits::{self, Radix, Style, digits_in};
 use crate::error::Cause;
 
@@ -14,7 +14,7 @@ pub struct SaltPlan {
 }
 
 impl SaltPlan {
-    pub(crate) const fn of(key: &Definition) -> Option<Self> {
+    pub(crate) const fn of(key: &KeyDefinition) -> Option<Self> {
         let Some(salt) = key.salt else { return None };
         let radix = match (key.format.conventions().text, salt.hash) {
             (false, _) => Radix::Bytes,

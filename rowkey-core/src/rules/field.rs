@@ -9,9 +9,6 @@ use crate::digits::Radix;
 use crate::format::{self, Site};
 use crate::mistake::{Problem, first};
 
-/// A scan has a spelling for each choice of signs among a value's float zeros.
-const MOST_FLOATS: usize = 16;
-
 impl Site {
     /// Why a field of this kind cannot have `attribute` here.
     pub const fn problem(&self, kind: &Kind, attribute: Attribute) -> Problem {
@@ -174,9 +171,7 @@ const fn in_parts(kind: &Kind, site: &Site) -> Problem {
         }
         variant += 1;
     }
-    first! {
-        Form::of(kind, site).floats > MOST_FLOATS => "one field holds at most 16 floats; split this type over several fields",
-    }
+    None
 }
 
 const fn reverse(kind: &Kind, site: &Site) -> Problem {

@@ -2,13 +2,13 @@
 
 use super::attributes::{self, LONGEST};
 use super::kind::MOST_NAMES;
-use crate::definition::{Definition, Hash, Reverse, Salt};
+use crate::definition::{Hash, KeyDefinition, Reverse, Salt};
 use crate::digits::digits_in;
 use crate::mistake::{Mistakes, Problem, first, report};
 use crate::plan::SaltPlan;
 
 /// What is wrong with `key`, whatever its fields' kinds are.
-pub fn key_mistakes(key: &Definition) -> Mistakes {
+pub fn key_mistakes(key: &KeyDefinition) -> Mistakes {
     let (conventions, mut found) = (key.format.conventions(), Mistakes::new());
     report!(found, None;
         "", key.fields.is_empty() => "a key needs at least one field; add one",
@@ -41,7 +41,7 @@ pub fn key_mistakes(key: &Definition) -> Mistakes {
     found
 }
 
-fn check_salt(key: &Definition, salt: &Salt, found: &mut Mistakes) {
+fn check_salt(key: &KeyDefinition, salt: &Salt, found: &mut Mistakes) {
     const WHOLE: &str =
         "`md5_prefix` is a whole salt of its own; remove this option, or `md5_prefix`";
     let is_text = key.format.conventions().text;
@@ -64,7 +64,7 @@ fn check_salt(key: &Definition, salt: &Salt, found: &mut Mistakes) {
     );
 }
 
-impl Definition {
+impl KeyDefinition {
     /// It is `const` because a `Bucket`'s count comes from its type.
     #[doc(hidden)]
     pub const fn salt_problem(&self) -> Problem {

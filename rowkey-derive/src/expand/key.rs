@@ -66,7 +66,7 @@ fn impls(
     let constants = match holds_layout {
         true => layout::constants(key),
         false => quote! {
-            const __DEFINITION: &'static __data::Definition = #layout.definition();
+            const __DEFINITION: &'static __data::KeyDefinition = #layout.definition();
             const LAYOUT: &'static __data::Layout = #layout;
         },
     };

@@ -44,7 +44,7 @@ pub fn constants(key: &Key) -> TokenStream {
         quote!(__data::Salt { hash: #hash, buckets: #buckets, width: #width })
     }));
     quote! {
-        const __DEFINITION: &'static __data::Definition = &__data::Definition {
+        const __DEFINITION: &'static __data::KeyDefinition = &__data::KeyDefinition {
             name: #name,
             format: __data::Format::#format,
             prefix: #prefix,

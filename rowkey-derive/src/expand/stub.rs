@@ -17,7 +17,7 @@ pub fn key(input: &DeriveInput, crate_path: &TokenStream, errors: Errors) -> Tok
             type ScanStart = __Mistake;
             type __Hasher = __Mistake;
             type __Ended = __Mistake;
-            const __DEFINITION: &'static __data::Definition = __Mistake::DEFINITION;
+            const __DEFINITION: &'static __data::KeyDefinition = __Mistake::DEFINITION;
             const LAYOUT: &'static __rowkey::Layout = __Mistake::LAYOUT;
 
             fn scan() -> __Mistake {}

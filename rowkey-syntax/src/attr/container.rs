@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use rowkey_core::layout::{Definition, Format, Variant};
+use rowkey_core::layout::{Format, KeyDefinition, Variant};
 use syn::{Attribute, Ident, LitStr, Path};
 
 use super::item::Given;
@@ -14,7 +14,7 @@ use crate::keep;
 #[derive(Default)]
 pub struct StructAttrs {
     /// Without its name, salt and fields.
-    pub definition: Definition,
+    pub definition: KeyDefinition,
     pub salt: Option<SaltAttrs>,
     pub key: Option<Ident>,
     pub crate_path: TokenStream,

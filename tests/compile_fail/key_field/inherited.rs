@@ -19,13 +19,4 @@ struct Raw(#[rowkey(desc)] Tail);
 #[derive(RowKey)]
 struct TwoDeep(#[rowkey(desc)] Deeper);
 
-#[derive(KeyField)]
-struct Row(f32, f32, f32, f32, f32, f32);
-
-#[derive(KeyField)]
-struct Matrix(Row, Row, Row);
-
-#[derive(RowKey)]
-struct ManyFloats(Matrix);
-
 fn main() {}
