@@ -20,6 +20,7 @@ mod encode;
 mod error;
 mod format;
 mod io;
+#[cfg(any(feature = "std", feature = "serde"))]
 mod keep;
 mod mistake;
 mod plan;

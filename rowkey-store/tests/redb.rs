@@ -298,3 +298,29 @@ fn a_slow_update_is_not_overtaken_for_ever() {
         .unwrap();
     assert_eq!(table.update(&key, slowly).unwrap(), None);
 }
+
+#[test]
+fn a_scan_of_thousands_of_ranges_gives_every_row_in_order() {
+    #[derive(RowKey, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    #[rowkey(salt(buckets = 3))]
+    struct Cell(u8, u8);
+    let (_file, url) = file();
+    let store = Store::open(&url).unwrap();
+    let table = store
+        .create_table::<Cell, ()>("cells", &Schema::of::<Cell>())
+        .unwrap();
+    let cells = |count| (0..count).flat_map(|row| (0..100).map(move |column| Cell(row, column)));
+    table.put_all(cells(120).map(|cell| (cell, ()))).unwrap();
+
+    let scan = Cell::scan().field_0_any_of(0..100).field_1_any_of(0..=255);
+    assert!(table.scan(&scan).map(|row| row.unwrap().0).eq(cells(100)));
+    assert!(
+        table
+            .scan(&scan.backwards())
+            .map(|row| row.unwrap().0)
+            .eq(cells(100).rev())
+    );
+    let mut unordered = Vec::from_iter(table.scan_unordered(&scan).map(|row| row.unwrap().0));
+    unordered.sort();
+    assert!(unordered.into_iter().eq(cells(100)));
+}

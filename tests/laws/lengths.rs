@@ -5,7 +5,7 @@ use crate::harness::keys::check_row;
 use crate::harness::query::Condition;
 use crate::harness::scans::Table;
 use crate::harness::value::{Row, Value};
-use crate::layouts::{binary, jvm, text};
+use crate::layouts::{binary, jvm, salts, text};
 
 #[test]
 fn every_length_keeps_the_laws() {
@@ -31,4 +31,11 @@ fn every_length_keeps_the_laws() {
             table.check_scan(&[Condition::StartsWith(vec![b'k'; len])], &mut dice);
         }
     }
+}
+
+/// The custom hash reads its second input back from the key, past a string too long for the stack.
+#[test]
+fn stepping_over_a_long_string_takes_no_heap() {
+    let values = vec![Value::Bytes(vec![1; 700]), Value::Int(3_601), Value::Int(0)];
+    assert!(check_row(&salts::custom_fields::subject(), &Row { bucket: 0, values }).is_some());
 }

@@ -1,7 +1,7 @@
 //! The rules for a whole key that need no types.
 
 use super::attributes::{self, LONGEST};
-use super::kind::MOST_NAMES;
+use super::labels::MOST_NAMES;
 use crate::definition::{Hash, KeyDefinition, Reverse, Salt};
 use crate::digits::digits_in;
 use crate::mistake::{Mistakes, Problem, first, report};

@@ -4,12 +4,15 @@
 //! and the derive has the compiler call them. A layout that is built at run time goes through both.
 
 mod attributes;
+#[cfg(feature = "std")]
+mod existence;
 mod field;
 mod fit;
 mod key;
-mod kind;
+mod labels;
 
 pub use attributes::part_mistakes;
+#[cfg(feature = "std")]
+pub(crate) use existence::type_mistakes;
 pub use key::key_mistakes;
-pub(crate) use kind::type_mistakes;
-pub use kind::variant_mistakes;
+pub use labels::variant_mistakes;

@@ -68,6 +68,10 @@ macro_rules! string {
                 Framing::<Self, A>::PLAN.least_len(view.len())
             }
             #[inline]
+            fn skip<A: Sited>(input: &mut Reader<'_>) -> Result<(), Cause> {
+                Framing::<Self, A>::PLAN.skip(input)
+            }
+            #[inline]
             fn lend<A: Sited, R>(input: &mut Reader<'_>, user: impl FnOnce(Self::View<'_>) -> R) -> Result<R, Cause> {
                 string::read::<$content, _>(Framing::<Self, A>::PLAN, input, |found| Ok(user(found.get())))
             }

@@ -45,6 +45,16 @@ impl<C: Codec<T> + 'static, T: 'static> KeyField for With<C, T> {
     }
 
     #[inline]
+    fn skip<A: Sited>(input: &mut Reader<'_>) -> Result<(), Cause> {
+        match plan::<C, T, A>() {
+            CustomPlan {
+                width: Some(width), ..
+            } => input.take(*width).map(|_| ()),
+            framed => framed.framing.skip(input),
+        }
+    }
+
+    #[inline]
     fn locate<A: Sited>(value: &T, edge: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
         plan::<C, T, A>().locate(out, |out| C::locate(value, edge, out))
     }

@@ -178,14 +178,21 @@ impl StringPlan {
         self.check_content(content.as_ref()).map(|()| content)
     }
 
-    /// Finds the end by the frame, and whether a byte before it needs restoring.
+    /// Steps over a value, and neither restores nor checks it.
+    #[inline]
+    pub fn skip(&self, input: &mut Reader<'_>) -> Result<(), Cause> {
+        input.header(self.header)?;
+        (_, _, input.rest) = self.split(input.rest, input.tail)?;
+        Ok(())
+    }
+
+    /// The stored value, whether it holds a special byte, and what follows its end.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_any<'k, C: Content + ?Sized, R>(
+    fn split<'k>(
         &self,
         bytes: &'k [u8],
         tail: Option<usize>,
-        hold: impl FnOnce(Found<'k, '_, C>) -> Result<R, Cause>,
-    ) -> Result<(R, &'k [u8]), Cause> {
+    ) -> Result<(&'k [u8], bool, &'k [u8]), Cause> {
         let special = self.special.flipped(self.flip);
         let (len, has_special) = match self.frame {
             Frame::Fixed { .. } | Frame::Open => {
@@ -213,7 +220,17 @@ impl StringPlan {
             }
         };
         let (stored, rest) = bytes.split_at_checked(len).ok_or(Cause::TRUNCATED)?;
-        let rest = self.read_end(rest)?;
+        Ok((stored, has_special, self.read_end(rest)?))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_any<'k, C: Content + ?Sized, R>(
+        &self,
+        bytes: &'k [u8],
+        tail: Option<usize>,
+        hold: impl FnOnce(Found<'k, '_, C>) -> Result<R, Cause>,
+    ) -> Result<(R, &'k [u8]), Cause> {
+        let (stored, has_special, rest) = self.split(bytes, tail)?;
         let value = match self.frame {
             Frame::Fixed { .. } if has_special => Err(Cause::BELOW_PAD),
             _ if !has_special && self.is_verbatim() => {

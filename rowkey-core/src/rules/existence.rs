@@ -1,0 +1,58 @@
+//! That a run-time kind is one which some Rust type could have.
+
+use alloc::format;
+
+use super::attributes::{LONGEST, part_mistakes};
+use super::labels::{MOST_NAMES, variant_mistakes};
+use crate::definition::{Form, Holder, Kind, Meaning, TimeKind};
+use crate::mistake::{Mistakes, report};
+
+const DEEPEST: usize = 64;
+
+/// For a run-time kind, all that Rust's types and `#[derive(KeyField)]` see to in a derived one.
+pub(crate) fn type_mistakes(kind: &Kind, depth: usize) -> Mistakes {
+    let exists = match *kind {
+        Kind::Integer {
+            bytes,
+            signed,
+            meaning,
+        } => match meaning {
+            Meaning::Number | Meaning::NonZero => bytes.is_power_of_two() && bytes <= 16,
+            Meaning::Bool => (bytes, signed) == (1, false),
+            Meaning::Char => (bytes, signed) == (4, false),
+            Meaning::Address => matches!((bytes, signed), (4 | 16, false)),
+        },
+        Kind::Time(TimeKind::Instant { min, max, .. }) => min < 0 && max > 0,
+        Kind::Time(TimeKind::Date { min, max }) => {
+            (datealgo::RD_MIN..0).contains(&min) && (1..=datealgo::RD_MAX).contains(&max)
+        }
+        Kind::Float { bytes } => bytes == 4 || bytes == 8,
+        Kind::Array { len, uuid } => len <= LONGEST && (len == 16 || !uuid),
+        Kind::String {
+            holder: Holder::Inline(capacity),
+            ..
+        } => capacity <= u32::MAX as usize,
+        Kind::Struct(parts) => !parts.is_empty(),
+        Kind::Custom(Form { min, max, .. }) => {
+            max > 0 && (min == 0 || min == max && max <= LONGEST)
+        }
+        _ => true,
+    };
+    let mut found = Mistakes::new();
+    report!(found, None;
+        "", !exists => format!("no type is {kind:?}; take the kind from `Kind::of`"),
+        "", kind.variant_count() > MOST_NAMES => format!("an enum has at most {MOST_NAMES} variants"),
+        "", depth > DEEPEST => format!("types nest at most {DEEPEST} deep"),
+    );
+    match kind {
+        _ if !found.is_empty() => return found,
+        Kind::Option(content) => return type_mistakes(content, depth + 1),
+        Kind::Enum(variants) => found.extend(variant_mistakes(variants)),
+        _ => {}
+    }
+    for part in (0..kind.variant_count()).flat_map(|variant| kind.parts(variant)) {
+        found.extend(part_mistakes(&part.options));
+        found.extend(type_mistakes(&part.kind, depth + 1));
+    }
+    found
+}
