@@ -111,7 +111,7 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// `Inline` storage must have room: callers hold keys to `MAX_LEN` first.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn from_vec(bytes: Vec<u8>) -> Self {
         let mut heap = S::Heap::default();
         let Some(slot) = S::heap_mut(&mut heap) else {
@@ -139,7 +139,7 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// The key's bytes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     #[must_use]
     pub fn as_bytes(&self) -> &[u8] {
         match S::heap(&self.heap) {
@@ -155,7 +155,7 @@ impl<S: Storage> KeyBuf<S> {
     }
 
     /// The `min` shows the optimiser that slicing cannot panic.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn inline_len(&self) -> usize {
         (self.inline_len as usize).min(S::CAPACITY)
     }

@@ -212,7 +212,7 @@ pub(crate) fn read_unpadded(input: &mut Reader<'_>, style: Style) -> Result<u128
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn complement(group: u64, style: Style) -> u64 {
     if style.desc {
         each((style.radix.base() - 1) as u8) - group
@@ -222,7 +222,7 @@ fn complement(group: u64, style: Style) -> u64 {
 }
 
 /// Reverses the bits within each byte.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn mirror_bits(group: u64, style: Style) -> u64 {
     if style.reverse_bits {
         group.reverse_bits().swap_bytes()
@@ -256,7 +256,7 @@ fn decimal_group(value: u64, count: usize) -> u64 {
     three(top >> POINT) >> 8 | three(middle >> POINT) << 16 | three(bottom >> POINT) << 40
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn decimal_value(group: u64, count: usize) -> u64 {
     const FIRST_AND_THIRD: u64 = 0xFF_0000_00FF;
     let pairs = group * 10 + (group >> 8);
@@ -268,7 +268,7 @@ fn decimal_value(group: u64, count: usize) -> u64 {
     odd.wrapping_add(even) >> 32
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn hex_group(value: u32) -> u64 {
     let value = u64::from(value);
     let fours = (value | value << 16) & 0x0000_FFFF_0000_FFFF;
@@ -276,7 +276,7 @@ fn hex_group(value: u32) -> u64 {
     ((twos | twos << 4) & each(0x0F)).swap_bytes()
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn hex_value(group: u64) -> u32 {
     let ones = group.swap_bytes();
     let twos = (ones | ones >> 4) & 0x00FF_00FF_00FF_00FF;
@@ -284,7 +284,7 @@ fn hex_value(group: u64) -> u32 {
     (fours | fours >> 16) as u32
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn spell(group: u64, radix: Radix) -> u64 {
     match radix {
         Radix::Bytes => group,

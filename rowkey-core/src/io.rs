@@ -85,7 +85,7 @@ impl<'b> Writer<'b> {
     }
 
     /// Appends the first `len` bytes of `word` in one store, if there is room for all of it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn write_start_of(&mut self, word: [u8; 8], len: usize) -> Option<()> {
         *self.buf.get_mut(self.position..)?.first_chunk_mut()? = word;
         self.position += len;

@@ -53,7 +53,7 @@ impl Stop {
         })
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn hits(self, byte: u8) -> bool {
         ((byte ^ self.flip) as i8) < self.below
     }
@@ -82,7 +82,7 @@ impl AsciiStop {
 /// # Safety
 ///
 /// `bytes` must be ASCII.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 unsafe fn ascii_unchecked(bytes: &[u8]) -> &str {
     debug_assert!(bytes.is_ascii());
     // SAFETY: ASCII is UTF-8.
@@ -184,7 +184,7 @@ fn sweep(source: &[u8], mut target: Option<&mut [u8]>, flip: u8, stop: Stop) -> 
     hits.mask() != 0
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub(crate) fn chunk<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     let mut chunk = [0; N];
     chunk.copy_from_slice(&bytes[at..at + N]);
@@ -206,7 +206,7 @@ mod block {
     // SAFETY, for each block below: the `cfg` above proves that SSE2 is there, no intrinsic takes a
     // pointer, and every bit pattern is a valid `__m128i` and a valid `[u8; 16]`.
     impl Block {
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn load(bytes: [u8; 16]) -> Self {
             Self(unsafe { transmute::<[u8; 16], __m128i>(bytes) })
         }
@@ -214,25 +214,25 @@ mod block {
         pub fn bytes(self) -> [u8; 16] {
             unsafe { transmute::<__m128i, [u8; 16]>(self.0) }
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn join(low: [u8; 8], high: [u8; 8]) -> Self {
             Self(unsafe { _mm_set_epi64x(i64::from_le_bytes(high), i64::from_le_bytes(low)) })
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn xor(self, flip: u8) -> Self {
             Self(unsafe { _mm_xor_si128(self.0, _mm_set1_epi8(flip as i8)) })
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn or(self, other: Self) -> Self {
             Self(unsafe { _mm_or_si128(self.0, other.0) })
         }
         /// `FF` in each lane that holds a stop.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn hits(self, stop: Stop) -> Self {
             Self(unsafe { _mm_cmplt_epi8(self.xor(stop.flip).0, _mm_set1_epi8(stop.below)) })
         }
         /// Each lane's top bit, the first lane lowest.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn mask(self) -> u32 {
             unsafe { _mm_movemask_epi8(self.0) as u32 }
         }
@@ -250,7 +250,7 @@ mod block {
     pub struct Block([u8; 16]);
 
     impl Block {
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn load(bytes: [u8; 16]) -> Self {
             Self(bytes)
         }
@@ -258,27 +258,27 @@ mod block {
         pub fn bytes(self) -> [u8; 16] {
             self.0
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn join(low: [u8; 8], high: [u8; 8]) -> Self {
             Self(from_fn(
                 |lane| if lane < 8 { low[lane] } else { high[lane - 8] },
             ))
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn xor(self, flip: u8) -> Self {
             Self(from_fn(|lane| self.0[lane] ^ flip))
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn or(self, other: Self) -> Self {
             Self(from_fn(|lane| self.0[lane] | other.0[lane]))
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn hits(self, stop: Stop) -> Self {
             Self(from_fn(
                 |lane| if stop.hits(self.0[lane]) { 0xFF } else { 0 },
             ))
         }
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline]
         pub fn mask(self) -> u32 {
             // The product gathers the eight top bits in the top byte.
             let half = |at| {

@@ -6,7 +6,7 @@ use crate::definition::{Hash, Reduce};
 use crate::error::Cause;
 use crate::plan::SaltPlan;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn bucket(hash: i32, salt: &SaltPlan) -> u128 {
     let buckets = salt.modulus();
     u128::from(match salt.hash {

@@ -24,7 +24,7 @@ fn scramble(block: u32) -> u32 {
 
 impl Murmur3 {
     /// Adds up to four bytes, held in the low end of `bytes`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn push(&mut self, bytes: u32, count: u32) {
         let held = self.len % 4;
         let joined = u64::from(self.pending) | u64::from(bytes) << (8 * held);

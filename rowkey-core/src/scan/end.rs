@@ -24,7 +24,7 @@ pub(super) struct End<'v, W> {
 }
 
 /// An end that is no value of the field.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub(super) fn located<W: Fn(&mut Writer<'_>) -> Result<Place, Cause> + Copy>(
     edge: Edge,
     locate: W,

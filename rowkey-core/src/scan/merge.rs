@@ -90,13 +90,13 @@ impl Rank {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn ties(self, other: Self) -> bool {
         (self.high ^ other.high) | (self.middle ^ other.middle) | (self.low ^ other.low) == 0
     }
 
     /// Without a branch: which of two buckets is ahead is a coin toss.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn is_below(self, other: Self) -> bool {
         let lower = |rank: Self| u128::from(rank.middle) << 64 | u128::from(rank.low);
         u128::from(self.high) < u128::from(other.high) + u128::from(lower(self) < lower(other))

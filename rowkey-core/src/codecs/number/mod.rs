@@ -88,7 +88,7 @@ impl NumberPlan {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn check(&self, ticks: u128, max: u128) -> Result<u128, Cause> {
         let less = |a: u128, b: u128| match self.unsigned_128 {
             true => a < b,

@@ -53,7 +53,7 @@ impl Content for str {
 impl Content for [u8] {
     const UTF8: bool = false;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn checked(bytes: &[u8]) -> Result<&Self, Cause> {
         Ok(bytes)
     }
