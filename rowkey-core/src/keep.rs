@@ -6,7 +6,6 @@ use core::hash::Hash;
 /// `value`, for the rest of the program, as the lists and names in a [`KeyDefinition`](crate::layout::KeyDefinition) must be.
 ///
 /// An equal value that was kept before is returned in its place, so memory grows only with distinct values.
-#[cfg(feature = "std")]
 pub fn keep<T: Any + Eq + Hash + Sync>(value: T) -> &'static T {
     use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
     use core::hash::BuildHasher;
@@ -23,13 +22,4 @@ pub fn keep<T: Any + Eq + Hash + Sync>(value: T) -> &'static T {
         alike.push(new);
         new
     })
-}
-
-/// `None` without `std`, which has the only lock.
-#[cfg(feature = "serde")]
-pub(crate) fn try_keep<T: Any + Eq + Hash + Sync>(_value: T) -> Option<&'static T> {
-    #[cfg(feature = "std")]
-    return Some(keep(_value));
-    #[cfg(not(feature = "std"))]
-    None
 }

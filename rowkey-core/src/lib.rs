@@ -20,7 +20,7 @@ mod encode;
 mod error;
 mod format;
 mod io;
-#[cfg(any(feature = "std", feature = "serde"))]
+#[cfg(feature = "std")]
 mod keep;
 mod mistake;
 mod plan;

@@ -65,10 +65,10 @@ fn a_codec_can_keep_the_reverse_order_and_bound_its_length() {
 }
 
 #[test]
-fn a_custom_hash_sees_what_a_rounding_codec_stores() {
+fn hashes_and_ranges_see_what_a_rounding_codec_stores() {
     struct Tens;
     impl Codec<u8> for Tens {
-        const FORM: Form = Form::fixed("tens", 1).rounds();
+        const FORM: Form = Form::fixed("tens", 1).rounds().keeps_order();
 
         fn encode(value: &u8, out: &mut Writer<'_>) -> Result<(), Cause> {
             Builtin::encode(&(value / 10), out)
@@ -88,4 +88,34 @@ fn a_custom_hash_sees_what_a_rounding_codec_stores() {
     struct Key(#[rowkey(with = Tens)] u8);
 
     assert_eq!(Key::decode(&Key(34).encode().unwrap()), Ok(Key(30)));
+    assert!(
+        Key::scan()
+            .field_0_in(0..35)
+            .contains(&Key(34).encode().unwrap())
+    );
+}
+
+#[test]
+fn a_codec_that_writes_past_its_width_is_named() {
+    struct Three;
+    impl Codec<u8> for Three {
+        const FORM: Form = Form::fixed("three", 2);
+
+        fn encode(value: &u8, out: &mut Writer<'_>) -> Result<(), Cause> {
+            out.write(&[*value; 3])
+        }
+
+        fn decode(input: &mut Reader<'_>) -> Result<u8, Cause> {
+            input.array().map(|[value, _, _]| value)
+        }
+    }
+    #[derive(RowKey)]
+    struct Key(#[rowkey(with = Three)] u8);
+    assert!(
+        Key(1)
+            .encode()
+            .unwrap_err()
+            .to_string()
+            .contains("width in its `FORM`")
+    );
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::{Call, call};
 
 fn refusal(kind: Kind, options: FieldOptions) -> String {
-    let fields = keep([Field {
+    let fields = Vec::leak(vec![Field {
         name: "a",
         kind,
         options,
@@ -55,13 +55,40 @@ fn a_definition_gets_the_compilers_words() {
         .contains("no type is")
     );
     let deep = (0..100).fold(Kind::of::<u8>(), |kind, _| Kind::Option(keep(kind)));
-    assert!(refusal(deep, desc).contains("at most 64 deep"));
+    assert!(refusal(deep, desc).contains("at most 16 deep"));
+    let nine_of = |kind| {
+        Kind::Struct(Vec::leak(Vec::from_iter((0..9).map(|_| Field {
+            name: "a",
+            kind,
+            options: FieldOptions::PLAIN,
+        }))))
+    };
+    assert!(
+        refusal(
+            (0..15).fold(Kind::of::<u8>(), |kind, _| nine_of(kind)),
+            desc
+        )
+        .contains("at most 4096 parts")
+    );
     assert!(
         KeyDefinition::default()
             .build()
             .unwrap_err()
             .to_string()
             .contains("at least one field")
+    );
+}
+
+#[test]
+fn a_kind_that_nests_without_end_is_refused_as_it_is_read() {
+    let deep = (0..100).fold(
+        json!({ "float": { "bytes": 4 } }),
+        |kind, _| json!({ "option": kind }),
+    );
+    let error = serde_json::from_value::<Kind>(deep).unwrap_err();
+    assert!(error.to_string().contains("nest too deep"), "{error}");
+    assert!(
+        serde_json::from_value::<Kind>(json!({ "option": { "float": { "bytes": 4 } } })).is_ok()
     );
 }
 

@@ -39,19 +39,23 @@ pub trait Codec<T> {
     /// If `encode` never writes these bytes.
     fn decode(input: &mut Reader<'_>) -> Result<T, Cause>;
 
-    /// Writes where one end of a range lies. Only a codec that stores several values alike needs its own.
+    /// Writes where one end of a range lies. Only a codec that [`rounds`](Form::rounds) needs its own, or else a range
+    /// takes in all values that share the bytes of an excluded end.
     ///
     /// # Errors
     ///
     /// As `encode`, except for values out of range.
     #[inline]
     fn locate(value: &T, edge: Edge, out: &mut Writer<'_>) -> Result<Place, Cause> {
-        let _ = edge;
         let start = out.position();
-        Place::clamping(Self::encode(value, out)).inspect(|place| {
-            if *place != Place::At {
-                out.rewind(start);
-            }
+        let place = Place::clamping(Self::encode(value, out))?;
+        if place != Place::At {
+            out.rewind(start);
+        }
+        Ok(if place == Place::At && Self::FORM.lossy {
+            edge.outside()
+        } else {
+            place
         })
     }
 }
@@ -106,7 +110,10 @@ impl CustomPlan {
         let (Some(width), start) = (self.width, out.position()) else {
             return self.framing.encode_with(out, encode);
         };
-        encode(out)?;
+        match encode(out) {
+            Err(Cause::NO_ROOM) if out.onward(start).len() >= width => return Err(WRONG_WIDTH),
+            written => written?,
+        }
         self.turn(start, out);
         if out.position() - start == width {
             Ok(())

@@ -17,26 +17,20 @@ use crate::rules::{key_mistakes, type_mistakes};
 /// Why a [`KeyDefinition`] is refused. It displays each mistake on a line, in the words of the compile error.
 #[derive(Clone, Debug)]
 pub struct LayoutError {
-    definition: Box<KeyDefinition>,
+    /// The key or the field that each mistake is in.
+    names: Vec<&'static str>,
     #[doc(hidden)]
     pub mistakes: Vec<Mistake>,
 }
 
 impl fmt::Display for LayoutError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let KeyDefinition { name, fields, .. } = *self.definition;
-        self.mistakes
+        let lines = self
+            .names
             .iter()
-            .enumerate()
-            .try_for_each(|(line, mistake)| {
-                let name = mistake.owner.map_or(name, |index| fields[index].name);
-                write!(
-                    f,
-                    "{}`{name}`: {}",
-                    if line == 0 { "" } else { "\n" },
-                    mistake.message
-                )
-            })
+            .zip(&self.mistakes)
+            .map(|(name, mistake)| alloc::format!("`{name}`: {}", mistake.message));
+        f.write_str(&Vec::from_iter(lines).join("\n"))
     }
 }
 
@@ -74,7 +68,7 @@ impl KeyDefinition {
                 attribute: "type",
                 ..mistake
             };
-            type_mistakes(&field.kind, 0).into_iter().map(owned)
+            type_mistakes(&field.kind, 0, &mut 0).into_iter().map(owned)
         });
         self.refuse(key_mistakes(self).into_iter().chain(kinds))?;
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -112,7 +106,14 @@ impl KeyDefinition {
         match Vec::from_iter(mistakes) {
             mistakes if mistakes.is_empty() => Ok(()),
             mistakes => Err(LayoutError {
-                definition: Box::new(*self),
+                names: mistakes
+                    .iter()
+                    .map(|mistake| {
+                        mistake
+                            .owner
+                            .map_or(self.name, |index| self.fields[index].name)
+                    })
+                    .collect(),
                 mistakes,
             }),
         }

@@ -21,6 +21,8 @@ pub const fn problem(kind: &Kind, site: &Site, attribute: Attribute) -> Problem 
             matches!(kind, Kind::Option(_)) => "`Bytes.toBytes` has no null; remove the `Option`, or add `#[rowkey(binary)]`",
             kind.means(Meaning::Char) => "`Bytes.toBytes` has no `char`; use `i32` or a string",
             kind.is_date() && options.date.is_none() => "a date in `java_bytes` needs `date = \"%Y%m%d\"`",
+            kind.is_time() && !kind.is_instant() && !kind.is_date() && options.unit.is_none() =>
+                "a duration in `java_bytes` needs `unit = millis` (or another unit)",
             kind.is_time() && options.unit.is_none() && options.date.is_none() =>
                 "a time in `java_bytes` needs `unit = millis` (or another unit) or `date = \"%Y%m%d\"`",
         },

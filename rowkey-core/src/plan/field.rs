@@ -149,7 +149,7 @@ impl FieldLayout {
     /// A scan has a spelling for each choice of signs among a value's float zeros, and these must stay few.
     pub(crate) const fn scan_problem(&self) -> Problem {
         first! {
-            self.form.floats > 16 => "a condition takes a field of at most 16 floats; end the scan ahead of this field, and filter the rows",
+            self.form.floats > 8 => "a condition takes a field of at most 8 floats; end the scan ahead of this field, and filter the rows",
         }
     }
 

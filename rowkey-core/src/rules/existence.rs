@@ -7,10 +7,13 @@ use super::labels::{MOST_NAMES, variant_mistakes};
 use crate::definition::{Form, Holder, Kind, Meaning, TimeKind};
 use crate::mistake::{Mistakes, report};
 
-const DEEPEST: usize = 64;
+/// JSON readers stop at 128 levels, and an enum takes five.
+const DEEPEST: usize = 16;
 
 /// For a run-time kind, all that Rust's types and `#[derive(KeyField)]` see to in a derived one.
-pub(crate) fn type_mistakes(kind: &Kind, depth: usize) -> Mistakes {
+///
+/// `seen` counts parts and variants, since kinds that share their parts can be small and still have billions.
+pub(crate) fn type_mistakes(kind: &Kind, depth: usize, seen: &mut usize) -> Mistakes {
     let exists = match *kind {
         Kind::Integer {
             bytes,
@@ -38,21 +41,26 @@ pub(crate) fn type_mistakes(kind: &Kind, depth: usize) -> Mistakes {
         }
         _ => true,
     };
+    *seen += kind.variants().len();
     let mut found = Mistakes::new();
     report!(found, None;
         "", !exists => format!("no type is {kind:?}; take the kind from `Kind::of`"),
-        "", kind.variant_count() > MOST_NAMES => format!("an enum has at most {MOST_NAMES} variants"),
+        "", *seen > MOST_NAMES => format!("a field has at most {MOST_NAMES} parts and variants in all"),
         "", depth > DEEPEST => format!("types nest at most {DEEPEST} deep"),
     );
     match kind {
         _ if !found.is_empty() => return found,
-        Kind::Option(content) => return type_mistakes(content, depth + 1),
+        Kind::Option(content) => return type_mistakes(content, depth + 1, seen),
         Kind::Enum(variants) => found.extend(variant_mistakes(variants)),
         _ => {}
     }
     for part in (0..kind.variant_count()).flat_map(|variant| kind.parts(variant)) {
+        *seen += 1;
         found.extend(part_mistakes(&part.options));
-        found.extend(type_mistakes(&part.kind, depth + 1));
+        found.extend(type_mistakes(&part.kind, depth + 1, seen));
+        if *seen > MOST_NAMES {
+            break;
+        }
     }
     found
 }

@@ -94,12 +94,15 @@ const fn problem(kind: &Kind, site: &Site, attribute: Attribute) -> Problem {
             Some("a borrowed field cannot undo `desc`; use `Cow` or `ArrayString`")
         }
         Attribute::Desc => desc_clash(options),
+        Attribute::Rendering => rendering(kind, site),
+        _ if content.variant_count() > 0 => Some(
+            "this does not reach the parts of a struct, an enum, or a newtype with attributes of its own; move it to the part",
+        ),
         Attribute::Reverse => reverse(content, site),
         Attribute::Width => width(content, site),
         Attribute::Pad if !content.is_framed() => Some(
             "`pad` is for strings and bytes; remove it, since `width` alone pads a number with zeros",
         ),
-        Attribute::Rendering => rendering(kind, site),
         Attribute::Raw if !content.is_framed() => Some("`raw` is for strings and bytes; remove it"),
         Attribute::Unpadded => first! {
             !is_count => "`unpadded` is for numbers; remove it",

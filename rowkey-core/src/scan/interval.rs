@@ -287,6 +287,14 @@ impl<L: Source, S: Storage> Interval<L, S> {
         cursor.next(self.source, self.buckets, (&self.hasher, &self.low), chosen)
     }
 
+    /// Looks only in the key's own `bucket`, if it has one.
+    pub fn contains(&self, key: &[u8], bucket: Option<u32>, chosen: Option<BucketSet<'_>>) -> bool {
+        let mut salts = BucketCursor::near(bucket.unwrap_or(0).into(), self.buckets);
+        core::iter::from_fn(|| self.next_salt(&mut salts, chosen))
+            .take_while(|salt| bucket.is_none_or(|bucket| *salt <= bucket.into()))
+            .any(|salt| self.range(salt).is_some_and(|range| range.contains(key)))
+    }
+
     /// The start, if it lies in just one bucket.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, chosen: Option<BucketSet<'_>>) -> Option<KeyBuf<S>> {

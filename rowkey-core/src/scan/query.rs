@@ -59,19 +59,13 @@ impl<K: KeyType> Scan<K> {
     /// Whether `key` lies in one of the ranges.
     #[must_use]
     pub fn contains(&self, key: &[u8]) -> bool {
-        let Some(product) = self.intervals.product() else {
-            return self.ranges().any(|range| range.contains(key));
-        };
-        product.around(key).any(|interval| {
-            let mut salts = BucketCursor::new();
-            core::iter::from_fn(|| interval.next_salt(&mut salts, self.intervals.chosen())).any(
-                |salt| {
-                    interval
-                        .range(salt)
-                        .is_some_and(|range| range.contains(key))
-                },
-            )
-        })
+        let (bucket, chosen) = (self.layout().bucket_of(key), self.intervals.chosen());
+        match self.intervals.product() {
+            Some(product) => product
+                .around(key)
+                .any(|interval| interval.contains(key, bucket, chosen)),
+            None => self.intervals.is_single && self.intervals.first.contains(key, bucket, chosen),
+        }
     }
 
     /// The same rows in the opposite order. The ranges still ascend; a merge reads each from its end.

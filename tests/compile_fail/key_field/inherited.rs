@@ -19,4 +19,14 @@ struct Raw(#[rowkey(desc)] Tail);
 #[derive(RowKey)]
 struct TwoDeep(#[rowkey(desc)] Deeper);
 
+#[derive(KeyField)]
+struct Newest(#[rowkey(desc)] i64);
+
+#[derive(RowKey)]
+struct DoesNotPassThrough(#[rowkey(unit = seconds)] Newest);
+
+#[derive(RowKey)]
+#[rowkey(java_bytes)]
+struct Span(std::time::Duration);
+
 fn main() {}
