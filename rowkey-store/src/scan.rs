@@ -23,7 +23,10 @@ use crate::{Result, Table, Value, Whole};
 impl<K: RowKey, V: Value<K>> Table<K, V> {
     /// The rows of a scan, in the order they would have had without a salt.
     pub fn scan(&self, scan: &Scan<K>) -> RowStream<K, V> {
-        RowStream::new(self, Order::Merged(Merged::new(self.raw().clone(), scan)))
+        RowStream::new(
+            self,
+            Order::Merged(Box::new(Merged::new(self.raw().clone(), scan))),
+        )
     }
 
     /// The rows of a scan as they arrive, so that a slow server holds up no other's rows.
@@ -64,7 +67,7 @@ pub struct RowStream<K: RowKey, V: Value<K> = Whole> {
 }
 
 enum Order {
-    Merged(Merged),
+    Merged(Box<Merged>),
     Unordered(Unordered),
 }
 
