@@ -23,7 +23,11 @@ impl<'k, K: RowKey> Decoder<'k, Derived<K>> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn typed<const I: usize, F: KeyField>(&mut self) -> Result<F::Value<'k>, DecodeError> {
-        let (value, start) = self.field(At::<K, I>::FIELD, F::decode::<At<K, I>>)?;
+        let (value, start) = self.field(
+            At::<K, I>::FIELD,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| F::decode::<At<K, I>>(input),
+        )?;
         self.end_field(At::<K, I>::FIELD, start, F::logical(F::view(&value)))?;
         Ok(value)
     }

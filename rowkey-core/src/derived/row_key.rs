@@ -73,7 +73,13 @@ pub trait RowKey: Sized {
     /// If there is none. That includes a wrong salt, a cut key and trailing bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(bytes: &[u8]) -> Result<Self::Key<'_>, DecodeError> {
-        decode::key(Derived::NEW, bytes, Self::__build)
+        // A function passed by name is called through a shim, which LTO may leave out of line.
+        decode::key(
+            Derived::NEW,
+            bytes,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |decoder| Self::__build(decoder),
+        )
     }
 
     /// A scan of the whole table, to be narrowed field by field in key order.

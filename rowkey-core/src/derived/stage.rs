@@ -75,7 +75,8 @@ impl<K: RowKey, P, const STATE: u8> Stage<K, P, STATE> {
         self.0.affix(
             At::<K, I>::SCANNED,
             affix.as_ref(),
-            F::locate_pattern::<At<K, I>>,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |pattern, edge, out| F::locate_pattern::<At<K, I>>(pattern, edge, out),
         );
         self.0
     }

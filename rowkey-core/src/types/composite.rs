@@ -70,7 +70,10 @@ impl<'i, 'k, T: Composite, A: Sited> PartReader<'i, 'k, T, A> {
     pub fn part<const V: usize, const I: usize, F: KeyField>(
         &mut self,
     ) -> Result<F::Value<'k>, Cause> {
-        self.read::<V, I, _>(F::decode::<PartAt<T, A, V, I>>)
+        self.read::<V, I, _>(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |input| F::decode::<PartAt<T, A, V, I>>(input),
+        )
     }
 
     #[inline]

@@ -29,7 +29,7 @@ pub(crate) trait Content: AsRef<[u8]> + 'static {
 impl Content for str {
     const UTF8: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn checked(bytes: &[u8]) -> Result<&Self, Cause> {
         match Self::whole(bytes, Stop::NEVER) {
             Some(ascii) => Ok(ascii),
