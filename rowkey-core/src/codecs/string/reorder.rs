@@ -21,12 +21,12 @@ fn bytes(source: &[u8], target: &mut [u8], flip: u8) {
             .zip(source.iter().rev())
             .for_each(|(target, byte)| *target = byte ^ flip);
     };
-    let mut swap = |at: usize| {
+    // The last word may overlap the one before it.
+    for index in 0..source.len().div_ceil(8) {
+        let at = (index * 8).min(last);
         let word = u64::from_le_bytes(simd::chunk(source, at)) ^ u64::from_ne_bytes([flip; 8]);
         target[last - at..last - at + 8].copy_from_slice(&word.to_be_bytes());
-    };
-    (0..last).step_by(8).for_each(&mut swap);
-    swap(last);
+    }
 }
 
 fn characters(source: &[u8], target: &mut [u8], flip: u8) {
